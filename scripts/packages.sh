@@ -1,0 +1,37 @@
+# Installs the Debian packages that a script lacks.
+# shellcheck shell=bash
+
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+# What it takes to build the provider and to run it in s_server, s_client and nginx; and to test it.
+provider_packages=(gcc libc6-dev make cmake libssl-dev openssl nginx)
+# shellcheck disable=SC2034 # for the scripts that source this file
+test_packages=("${provider_packages[@]}" libcmocka-dev)
+
+# A command of the package's name counts too, so that a tool from elsewhere is left in charge.
+have_package() {
+  command -v "$1" >/dev/null ||
+    dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
+# need_packages PACKAGE...
+need_packages() {
+  local package missing=() as_root=()
+  for package; do
+    have_package "$package" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt-get here. Assuming the equivalents of Debian's ${missing[*]}."
+    return
+  fi
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null ||
+      die "there is no sudo; as root, run: $root/scripts/apt-install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  heading "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
+  "${as_root[@]}" "$root/scripts/apt-install" "${missing[@]}" ||
+    die "could not install ${missing[*]}"
+}
