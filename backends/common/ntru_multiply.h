@@ -1,0 +1,68 @@
+/* NTRU's cyclic product as a Toeplitz product, padded to the next size that the splits can reach.
+ */
+#ifndef TRELLIS_COMMON_NTRU_MULTIPLY_H
+#define TRELLIS_COMMON_NTRU_MULTIPLY_H
+
+#include "backends/contract/ntru.h"
+
+/* The fastest plan found for each n, among those that keep enough bits. */
+#ifndef NTRU_PLAN
+#if NTRU_N == 509
+#define NTRU_PLAN(pick) pick(4, 2, 1, 64)
+#elif NTRU_N == 677
+#define NTRU_PLAN(pick) pick(4, 3, 1, 64)
+#elif NTRU_N == 701
+#define NTRU_PLAN(pick) pick(4, 2, 2, 48)
+#elif NTRU_N == 821
+#define NTRU_PLAN(pick) pick(3, 3, 2, 48)
+#elif NTRU_N == 1229
+#define NTRU_PLAN(pick) pick(3, 3, 3, 48)
+#else
+#define NTRU_PLAN(pick) pick(3, 3, 2, 80)
+#endif
+#endif
+
+#define PICK_0(a, b, c, d) a
+#define PICK_1(a, b, c, d) b
+#define PICK_2(a, b, c, d) c
+#define PICK_3(a, b, c, d) d
+#define TOEPLITZ_SPLIT_0 NTRU_PLAN(PICK_0)
+#define TOEPLITZ_SPLIT_1 NTRU_PLAN(PICK_1)
+#define TOEPLITZ_SPLIT_2 NTRU_PLAN(PICK_2)
+#define TOEPLITZ_BASE NTRU_PLAN(PICK_3)
+#include "toeplitz_base.h"
+
+#include "backends/common/toeplitz.h"
+
+#define NTRU_PADDING ((size_t)TOEPLITZ_SIZE - NTRU_N)
+_Static_assert(TOEPLITZ_SIZE > NTRU_N && NTRU_PADDING < NTRU_N, "the plan fits n");
+_Static_assert(16 - TOEPLITZ_LOST_BITS >= NTRU_PRODUCT_BITS, "the plan keeps enough bits");
+
+struct multiply_work {
+    struct toeplitz_work toeplitz;
+    uint16_t diagonals[2 * TOEPLITZ_SIZE];
+    uint16_t vector[TOEPLITZ_SIZE];
+    uint16_t product[TOEPLITZ_SIZE];
+};
+
+NEVER_INLINE void multiply_cyclic(struct ntru_poly *out, const struct ntru_poly *a,
+                                  const struct ntru_poly *b, struct multiply_work *restrict work)
+{
+    const uint16_t last_pair[2] = {b->c[NTRU_N - 1], 0};
+
+    /* Diagonal SIZE + d is a[d mod n]. Those with |d| >= n meet only padding. */
+    memset(work->diagonals, 0, NTRU_PADDING * sizeof(uint16_t));
+    memcpy(work->diagonals + NTRU_PADDING, a->c, sizeof a->c);
+    memcpy(work->diagonals + TOEPLITZ_SIZE, a->c, sizeof a->c);
+    memset(work->diagonals + TOEPLITZ_SIZE + NTRU_N, 0, NTRU_PADDING * sizeof(uint16_t));
+
+    toeplitz_arrange(work->vector, b->c, NTRU_N - 1);
+    toeplitz_arrange(work->vector + NTRU_N - 1, last_pair, 2);
+    memset(work->vector + NTRU_N + 1, 0, (NTRU_PADDING - 1) * sizeof(uint16_t));
+
+    toeplitz_multiply(work->product, work->diagonals, work->vector, &work->toeplitz);
+    for (size_t i = 0; i < NTRU_N; i++)
+        out->c[i] = work->product[i] >> TOEPLITZ_LOST_BITS;
+}
+
+#endif

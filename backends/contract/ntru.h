@@ -1,0 +1,74 @@
+/*
+ * NTRU's parameters and kernels. The build sets NTRU_N. A back end's ntru_kernels.h defines the
+ * opaque type and the functions. Every operand may be secret.
+ *
+ * Phi is 1 + x + ... + x^(n-1). It is irreducible modulo 2 and modulo 3 for each of these n.
+ */
+#ifndef TRELLIS_CONTRACT_NTRU_H
+#define TRELLIS_CONTRACT_NTRU_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "backends/bytes.h"
+
+#if NTRU_N == 509 || NTRU_N == 677
+#define NTRU_Q_BITS 11
+#elif NTRU_N == 821 || NTRU_N == 1229
+#define NTRU_Q_BITS 12
+#elif NTRU_N == 701
+#define NTRU_Q_BITS 13
+#elif NTRU_N == 1373
+#define NTRU_Q_BITS 14
+#else
+#error "NTRU_N is not the degree of a parameter set"
+#endif
+
+#define NTRU_HRSS (NTRU_N == 701 || NTRU_N == 1373)
+
+/* Products are right in this many bits: enough for q, and for a sum of n terms in {-1, 0, 1}. */
+#define NTRU_PRODUCT_BITS (NTRU_Q_BITS > 12 ? NTRU_Q_BITS : 12)
+
+#define NTRU_TRIT_BYTES ((size_t)(NTRU_N - 1 + 4) / 5)
+#define NTRU_SORT_INPUT_BYTES ((size_t)30 * (NTRU_N - 1) / 8)
+#define NTRU_SORT_WORDS ROUND_UP(NTRU_N - 1, 64)
+
+/* Coefficients are 16-bit two's complement. A "ternary" polynomial has them in {-1, 0, 1}. */
+struct ntru_poly {
+    _Alignas(32) uint16_t c[NTRU_N];
+};
+
+/* n - 1 words, and room after them that the kernels may use. */
+struct ntru_words {
+    _Alignas(32) int32_t w[NTRU_SORT_WORDS];
+};
+
+struct ntru_work; /* scratch space for the functions that take it */
+
+/* out = a b modulo x^n - 1, in the low NTRU_PRODUCT_BITS bits. `out` may be `a` or `b`. */
+static void ntru_multiply(struct ntru_poly *out, const struct ntru_poly *a,
+                          const struct ntru_poly *b, struct ntru_work *work);
+
+/*
+ * out = 1 / a modulo (2, Phi), with coefficients in {0, 1}; and modulo (3, Phi), ternary. Both `a`
+ * and `out` have degree below n - 1, and they may be the same. Modulo 2 only the low bit of `a`
+ * counts; modulo 3 it is ternary. Zero gives an arbitrary result of the right form.
+ */
+static void ntru_invert_mod_2(struct ntru_poly *out, const struct ntru_poly *a,
+                              struct ntru_work *work);
+static void ntru_invert_mod_3(struct ntru_poly *out, const struct ntru_poly *a,
+                              struct ntru_work *work);
+
+/*
+ * Writes the first n - 1 coefficients, five to a byte, as base-3 digits with 2 for -1. `a` has
+ * degree below n - 1; if it is not ternary, the bytes are arbitrary.
+ */
+static void ntru_pack_trits(uint8_t *out, const struct ntru_poly *a);
+
+/* Reads n - 1 values of 30 bits, least significant first, into the top 30 bits of each word. */
+static inline void ntru_unpack_words(struct ntru_words *out, const uint8_t *in);
+
+/* Sorts the n - 1 words upward. */
+static inline void ntru_sort(struct ntru_words *words);
+
+#endif

@@ -1,0 +1,47 @@
+/*
+ * SABER's parameters, and its products in Z[x] / (x^256 + 1) modulo q = 2^13. The build sets
+ * SABER_RANK. A back end's saber_kernels.h defines the three opaque types and the functions.
+ * Every operand may be secret, and none overlaps another.
+ */
+#ifndef TRELLIS_CONTRACT_SABER_H
+#define TRELLIS_CONTRACT_SABER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define SABER_N 256
+#define SABER_Q_BITS 13
+#define SABER_P_BITS 10
+
+#if SABER_RANK == 2
+#define SABER_MU 10
+#define SABER_T_BITS 3
+#elif SABER_RANK == 3
+#define SABER_MU 8
+#define SABER_T_BITS 4
+#elif SABER_RANK == 4
+#define SABER_MU 6
+#define SABER_T_BITS 6
+#else
+#error "SABER_RANK must be 2, 3 or 4"
+#endif
+
+struct saber_poly {
+    _Alignas(32) uint16_t c[SABER_N];
+};
+
+struct saber_wide;  /* a polynomial with any coefficients, ready to be multiplied */
+struct saber_small; /* the same for a secret, whose coefficients are small */
+struct saber_work;  /* scratch space for saber_dot */
+
+/* Only the low 13 bits of each coefficient count. */
+static void saber_load_wide(struct saber_wide *out, const struct saber_poly *in);
+
+/* Coefficients lie in [-SABER_MU / 2, SABER_MU / 2], as 16-bit two's complement. */
+static void saber_load_small(struct saber_small *out, const struct saber_poly *in);
+
+/* out = sum over i < SABER_RANK of a[i * stride] * s[i]. Only the low 13 bits are meaningful. */
+static void saber_dot(struct saber_poly *out, const struct saber_wide *a, size_t stride,
+                      const struct saber_small *s, struct saber_work *work);
+
+#endif
