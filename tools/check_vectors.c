@@ -1,0 +1,215 @@
+/* check-vectors: checks a file of test vectors against one set on one back end. */
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backends/bytes.h"
+#include "provider/kem/kem.h"
+#include "tools/vector_file.h"
+
+enum { EXIT_MISMATCH = 1, EXIT_UNUSABLE = 2 };
+
+struct checker {
+    const struct kem *kem;
+    const char *path;
+    struct vector_block block;
+    uint8_t out[2][VECTOR_MAX_BYTES];
+    void *scratch;
+    void *expanded;
+    unsigned used; /* a bit for each field of the block that some check has read */
+    unsigned long passed, failed;
+};
+
+static void usage(FILE *to)
+{
+    fputs("usage: check-vectors [--backend NAME] SET FILE\n\nback ends here:", to);
+    for (enum backend backend = 0; backend < BACKEND_COUNT; backend++) {
+        if (backend_available(backend))
+            fprintf(to, " %s", backend_name(backend));
+    }
+    fputs("\nsets:", to);
+    for (size_t i = 0; kem_name(i) != NULL; i++)
+        fprintf(to, " %s", kem_name(i));
+    fputs("\n\nExits with 0 if every check passes, 1 on a mismatch, and 2 if it cannot check.\n",
+          to);
+}
+
+/* Starts a message about something that the user typed, which may hold control characters. */
+static void complain_about(const char *text)
+{
+    fputs("check-vectors: ", stderr);
+    for (; *text != '\0'; text++)
+        fputc(iscntrl((unsigned char)*text) ? '?' : *text, stderr);
+}
+
+static int unusable(const char *subject, const char *problem)
+{
+    complain_about(subject);
+    fprintf(stderr, ": %s\n", problem);
+    return EXIT_UNUSABLE;
+}
+
+static void record(struct checker *c, bool ok, const char *failure)
+{
+    if (ok) {
+        c->passed++;
+        return;
+    }
+    c->failed++;
+    complain_about(c->path);
+    fprintf(stderr, ":%lu: %s\n", c->block.line, failure);
+}
+
+/* Whether the block has all the fields in a set of bits. If so, they count as used. */
+static bool take(struct checker *c, unsigned fields)
+{
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        if ((fields >> i & 1) != 0 && c->block.field[i].len == 0)
+            return false;
+    }
+    c->used |= fields;
+    return true;
+}
+
+static const uint8_t *field(const struct checker *c, enum vector_field name)
+{
+    return c->block.field[name].bytes;
+}
+
+static bool equals(const struct checker *c, const uint8_t *bytes, enum vector_field name)
+{
+    return memcmp(bytes, field(c, name), c->block.field[name].len) == 0;
+}
+
+static void check_decaps(struct checker *c, enum vector_field ct, enum vector_field ss,
+                         const char *failure)
+{
+    if (!take(c, 1U << FIELD_SK | 1U << ct | 1U << ss))
+        return;
+    struct kem_expand key = {.private_key = field(c, FIELD_SK), .expanded = c->expanded};
+    struct kem_decaps item = {c->expanded, field(c, ct), c->out[0]};
+    kem_expand(c->kem, &key, 1, c->scratch);
+    if (key.ok)
+        kem_decaps(c->kem, &item, 1, c->scratch);
+    record(c, key.ok && equals(c, c->out[0], ss), key.ok ? failure : "sk is malformed");
+}
+
+static void check_block(struct checker *c)
+{
+    if (take(c, 1U << FIELD_SEED | 1U << FIELD_PK | 1U << FIELD_SK)) {
+        struct kem_keygen item = {field(c, FIELD_SEED), c->out[0], c->out[1], NULL, false};
+        kem_keygen(c->kem, &item, 1, c->scratch);
+        record(c, item.ok && equals(c, c->out[0], FIELD_PK) && equals(c, c->out[1], FIELD_SK),
+               "key generation from seed does not give pk and sk");
+    }
+    if (take(c, 1U << FIELD_PK | 1U << FIELD_SK)) {
+        struct kem_recover item = {field(c, FIELD_SK), c->out[0], false};
+        kem_recover(c->kem, &item, 1, c->scratch);
+        record(c, item.ok && equals(c, c->out[0], FIELD_PK), "sk is not a private key for pk");
+    }
+    if (take(c, 1U << FIELD_PK | 1U << FIELD_IKME | 1U << FIELD_CT | 1U << FIELD_SS)) {
+        struct kem_encaps item = {field(c, FIELD_PK), field(c, FIELD_IKME), c->out[0], c->out[1],
+                                  false};
+        kem_encaps(c->kem, &item, 1, c->scratch);
+        record(c, item.ok && equals(c, c->out[0], FIELD_CT) && equals(c, c->out[1], FIELD_SS),
+               "encapsulation to pk with ikme does not give ct and ss");
+    }
+    check_decaps(c, FIELD_CT, FIELD_SS, "decapsulation of ct does not give ss");
+    check_decaps(c, FIELD_BAD_CT, FIELD_BAD_SS, "decapsulation of bad_ct does not give bad_ss");
+}
+
+static bool lengths_fit(const struct checker *c)
+{
+    const struct kem *kem = c->kem;
+    const size_t expected[FIELD_COUNT] = {
+        [FIELD_SEED] = kem->seed_bytes,         [FIELD_PK] = kem->public_key_bytes,
+        [FIELD_SK] = kem->private_key_bytes,    [FIELD_IKME] = kem->coins_bytes,
+        [FIELD_CT] = kem->ciphertext_bytes,     [FIELD_SS] = kem->secret_bytes,
+        [FIELD_BAD_CT] = kem->ciphertext_bytes, [FIELD_BAD_SS] = kem->secret_bytes,
+    };
+
+    for (enum vector_field i = 0; i < FIELD_COUNT; i++) {
+        const size_t len = c->block.field[i].len;
+        if (len != 0 && len != expected[i]) {
+            complain_about(c->path);
+            fprintf(stderr, ":%lu: %s has %zu bytes, but %s takes %zu\n", c->block.line,
+                    vector_field_name(i), len, kem->name, expected[i]);
+            return false;
+        }
+    }
+    return true;
+}
+
+static int check_stream(struct checker *c, FILE *stream)
+{
+    struct vector_file file = {.stream = stream};
+
+    while (vector_file_read(&file, &c->block)) {
+        if (!lengths_fit(c))
+            return EXIT_UNUSABLE;
+        c->used = 0;
+        check_block(c);
+        if (c->used == 0)
+            record(c, false, "the block has too few fields for any check");
+    }
+    if (file.error != NULL) {
+        complain_about(c->path);
+        fprintf(stderr, ":%lu: %s\n", file.line, file.error);
+        return EXIT_UNUSABLE;
+    }
+    if (c->passed + c->failed == 0)
+        return unusable(c->path, "the file has no vectors");
+    printf("%s on %s: %lu of %lu checks passed\n", c->kem->name, backend_name(c->kem->backend),
+           c->passed, c->passed + c->failed);
+    return c->failed == 0 ? EXIT_SUCCESS : EXIT_MISMATCH;
+}
+
+static int check_file(const struct kem *kem, const char *path)
+{
+    static struct checker c;
+    size_t scratch_bytes = 0;
+    FILE *stream = fopen(path, "rb");
+
+    if (stream == NULL)
+        return unusable(path, strerror(errno));
+    for (enum kem_op op = 0; op < KEM_OPS; op++) {
+        if (kem_scratch_bytes(kem, op, 1) > scratch_bytes)
+            scratch_bytes = kem_scratch_bytes(kem, op, 1);
+    }
+    c.kem = kem;
+    c.path = path;
+    c.scratch = aligned_alloc(KEM_ALIGN, scratch_bytes);
+    c.expanded = aligned_alloc(KEM_ALIGN, ROUND_UP(kem->expanded_bytes, KEM_ALIGN));
+    const int status = c.scratch != NULL && c.expanded != NULL ? check_stream(&c, stream)
+                                                               : unusable(path, "out of memory");
+    free(c.scratch);
+    free(c.expanded);
+    fclose(stream);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    const char *requested = getenv("TRELLIS_BACKEND");
+    enum backend backend = backend_best();
+
+    if (argc == 2 && strcmp(argv[1], "--help") == 0) {
+        usage(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (argc == 5 && strcmp(argv[1], "--backend") == 0) {
+        requested = argv[2];
+    } else if (argc != 3 || argv[1][0] == '-') {
+        usage(stderr);
+        return EXIT_UNUSABLE;
+    }
+    if (requested != NULL && *requested != '\0' && strcmp(requested, "auto") != 0 &&
+        (!backend_from_name(requested, &backend) || !backend_available(backend)))
+        return unusable(requested, "no such back end on this machine; --help lists them");
+
+    const struct kem *kem = kem_find(argv[argc - 2], backend);
+    if (kem == NULL)
+        return unusable(argv[argc - 2], "no such set; --help lists them");
+    return check_file(kem, argv[argc - 1]);
+}
