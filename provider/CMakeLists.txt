@@ -1,0 +1,39 @@
+# The loadable module, and a configuration file that activates it where it was built.
+
+add_library(trellis_provider MODULE
+  algorithm.c
+  ecdh.c
+  ecdh_montgomery.c
+  ecdh_nist.c
+  error.c
+  groups.c
+  hybrid.c
+  key.c
+  memory.c
+  op_kem.c
+  op_keygen.c
+  op_keymgmt.c
+  params.c
+  provider.c
+  settings.c)
+set_target_properties(trellis_provider PROPERTIES
+  OUTPUT_NAME trellis
+  PREFIX ""
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+# _GNU_SOURCE is for secure_getenv.
+target_compile_definitions(trellis_provider PRIVATE
+  _GNU_SOURCE OPENSSL_API_COMPAT=30000 OPENSSL_NO_DEPRECATED)
+target_link_libraries(trellis_provider PRIVATE trellis_core OpenSSL::Crypto)
+target_link_options(trellis_provider PRIVATE LINKER:--exclude-libs,ALL)
+if(NOT TRELLIS_SANITIZE) # Clang leaves the sanitizers' run time to the program
+  target_link_options(trellis_provider PRIVATE LINKER:--no-undefined)
+endif()
+
+# Between quotes, only the quote and the backslash are special to OpenSSL's parser.
+string(REGEX REPLACE "([\"\\])" "\\\\\\1" module_path
+       "${PROJECT_BINARY_DIR}/trellis${CMAKE_SHARED_MODULE_SUFFIX}")
+configure_file(openssl.cnf.in "${PROJECT_BINARY_DIR}/openssl.cnf" @ONLY)
+
+set(TRELLIS_MODULES_DIR "${CMAKE_INSTALL_LIBDIR}/ossl-modules" CACHE STRING
+    "Where to install the provider: absolute, or relative to the prefix")
+install(TARGETS trellis_provider LIBRARY DESTINATION "${TRELLIS_MODULES_DIR}")

@@ -1,0 +1,278 @@
+#include "provider/hybrid.h"
+
+#include <string.h>
+
+#include <openssl/rand.h>
+
+#include "backends/ct.h"
+#include "provider/error.h"
+#include "provider/memory.h"
+#include "provider/params.h"
+#include "provider/provider.h"
+
+/* A sound generator's draw is unusable once in 2^32 at worst, as a P-256 scalar. */
+#define MAX_DRAWS 4
+
+/* The result of one try with one seed. Only FAILED has raised an error. */
+enum outcome { DONE, UNUSABLE, FAILED };
+
+/* One allocation for an operation: `len` bytes for its own strings, then the KEM's scratch space.
+ */
+struct workspace {
+    uint8_t *bytes;
+    size_t len;
+    void *scratch;
+};
+
+static bool workspace_open(struct workspace *work, const struct algorithm *algorithm,
+                           enum kem_op op, size_t len)
+{
+    const size_t padded = (len + KEM_ALIGN - 1) / KEM_ALIGN * KEM_ALIGN;
+    const size_t scratch_bytes = kem_scratch_bytes(algorithm->kem, op, 1);
+
+    work->bytes = memory_new_aligned(algorithm->provider, padded + scratch_bytes);
+    if (work->bytes == NULL)
+        return false;
+    work->len = len;
+    work->scratch = work->bytes + padded;
+    return true;
+}
+
+/* The KEM has wiped its scratch space itself. */
+static void workspace_close(struct workspace *work)
+{
+    memory_free_aligned(work->bytes, work->len);
+}
+
+/* The randomness of one operation: a `seed` or an `ikme`. */
+struct seed {
+    const char *name;
+    const uint8_t *given; /* the caller's bytes, or NULL to draw some */
+    uint8_t *bytes;
+    size_t len;
+    int tries;
+};
+
+static bool is_zero(const uint8_t *bytes, size_t len)
+{
+    uint8_t bits = 0;
+
+    for (size_t i = 0; i < len; i++)
+        bits |= bytes[i];
+    return !ct_publish_mask(ct_mask_nonzero(bits));
+}
+
+static bool seed_draw(const struct algorithm *algorithm, struct seed *seed)
+{
+    const struct provider *provider = algorithm->provider;
+    const size_t ecdh_len = algorithm->ecdh.seed;
+
+    if (seed->tries == MAX_DRAWS) {
+        RAISE(provider, REASON_RANDOMNESS, "%d draws in a row were unusable", MAX_DRAWS);
+        return false;
+    }
+    if (RAND_priv_bytes_ex(provider->libctx, seed->bytes, seed->len, algorithm->security_bits) <=
+        0) {
+        RAISE(provider, REASON_RANDOMNESS, "no random bytes: is the default provider active?");
+        return false;
+    }
+    /* The KEM's part has at least 256 bits, so this is not chance and deserves no second draw. */
+    if (is_zero(seed->bytes + ecdh_len, seed->len - ecdh_len)) {
+        RAISE(provider, REASON_RANDOMNESS, "it returned only zeros");
+        return false;
+    }
+    return true;
+}
+
+/* Fills `seed->bytes` for another try, or fails if there is to be none. Given bytes get one try. */
+static bool seed_next(const struct algorithm *algorithm, struct seed *seed)
+{
+    if (seed->given == NULL) {
+        if (!seed_draw(algorithm, seed))
+            return false;
+    } else if (seed->tries == 0) {
+        memcpy(seed->bytes, seed->given, seed->len);
+    } else {
+        RAISE(algorithm->provider, REASON_BAD_SEED, "%s: %s is degenerate or out of range",
+              algorithm->name, seed->name);
+        return false;
+    }
+    seed->tries++;
+    if (algorithm->curve != NULL)
+        seed->bytes[0] &= (uint8_t)~algorithm->curve->unused_bits;
+    return true;
+}
+
+/* The ECDH public key of the scalar with which a seed or a private key starts. */
+static enum outcome try_scalar(const struct curve *curve, const uint8_t *scalar, uint8_t *point)
+{
+    if (curve == NULL)
+        return DONE;
+    if (!curve->ecdh->is_scalar(curve, scalar))
+        return UNUSABLE;
+    return curve->ecdh->public_key(curve, scalar, point) ? DONE : FAILED;
+}
+
+static enum outcome try_keygen(const struct algorithm *algorithm, const uint8_t *seed,
+                               const struct key_pair *pair, void *scratch)
+{
+    const struct lengths *ecdh = &algorithm->ecdh;
+    struct kem_keygen item = {
+        .seed = seed + ecdh->seed,
+        .public_key = pair->public_key + ecdh->public_key,
+        .private_key = pair->private_key + ecdh->private_key,
+        .expanded = pair->expanded,
+    };
+
+    const enum outcome outcome = try_scalar(algorithm->curve, seed, pair->public_key);
+    if (outcome != DONE)
+        return outcome;
+    memcpy(pair->private_key, seed, ecdh->private_key);
+    kem_keygen(algorithm->kem, &item, 1, scratch);
+    return item.ok ? DONE : UNUSABLE;
+}
+
+bool hybrid_keygen(const struct algorithm *algorithm, const uint8_t *seed,
+                   const struct key_pair *pair)
+{
+    struct workspace work;
+    if (!workspace_open(&work, algorithm, KEM_KEYGEN, algorithm->total.seed))
+        return false;
+
+    struct seed source = {
+        .name = PARAM_SEED, .given = seed, .bytes = work.bytes, .len = algorithm->total.seed};
+    enum outcome outcome = UNUSABLE;
+    while (outcome == UNUSABLE && seed_next(algorithm, &source))
+        outcome = try_keygen(algorithm, source.bytes, pair, work.scratch);
+
+    workspace_close(&work);
+    return outcome == DONE;
+}
+
+static enum outcome try_recover(const struct algorithm *algorithm, const struct key_pair *pair)
+{
+    struct kem_recover item = {
+        .private_key = pair->private_key + algorithm->ecdh.private_key,
+        .public_key = pair->public_key + algorithm->ecdh.public_key,
+    };
+    struct workspace work;
+
+    if (!workspace_open(&work, algorithm, KEM_RECOVER, 0))
+        return FAILED;
+    kem_recover(algorithm->kem, &item, 1, work.scratch);
+    workspace_close(&work);
+    return item.ok ? DONE : UNUSABLE;
+}
+
+static enum outcome try_expand(const struct algorithm *algorithm, const struct key_pair *pair)
+{
+    struct kem_expand item = {
+        .private_key = pair->private_key + algorithm->ecdh.private_key,
+        .expanded = pair->expanded,
+    };
+    struct workspace work;
+
+    if (!workspace_open(&work, algorithm, KEM_EXPAND, 0))
+        return FAILED;
+    kem_expand(algorithm->kem, &item, 1, work.scratch);
+    workspace_close(&work);
+    return item.ok ? DONE : UNUSABLE;
+}
+
+bool hybrid_complete(const struct algorithm *algorithm, const struct key_pair *pair)
+{
+    enum outcome outcome = try_scalar(algorithm->curve, pair->private_key, pair->public_key);
+    if (outcome == UNUSABLE) {
+        RAISE(algorithm->provider, REASON_BAD_PRIVATE_KEY, "%s: the scalar is out of range",
+              algorithm->name);
+        return false;
+    }
+    if (outcome == DONE)
+        outcome = try_recover(algorithm, pair);
+    if (outcome == DONE)
+        outcome = try_expand(algorithm, pair);
+    if (outcome == UNUSABLE)
+        RAISE(algorithm->provider, REASON_BAD_PRIVATE_KEY,
+              "%s: a field is out of range, or does not belong with the others", algorithm->name);
+    return outcome == DONE;
+}
+
+/* Every string is a public key of the KEM. */
+bool hybrid_check_public(const struct algorithm *algorithm, const uint8_t *public_key)
+{
+    const struct curve *curve = algorithm->curve;
+
+    return curve == NULL || curve->ecdh->check_point(curve, public_key);
+}
+
+static enum outcome try_encaps(const struct algorithm *algorithm, const uint8_t *public_key,
+                               const uint8_t *ikme, uint8_t *ciphertext, uint8_t *secret,
+                               void *scratch)
+{
+    const struct curve *curve = algorithm->curve;
+    const struct lengths *ecdh = &algorithm->ecdh;
+    struct kem_encaps item = {
+        .public_key = public_key + ecdh->public_key,
+        .coins = ikme + ecdh->ikme,
+        .ciphertext = ciphertext + ecdh->ciphertext,
+        .secret = secret + ecdh->secret,
+    };
+
+    const enum outcome outcome = try_scalar(curve, ikme, ciphertext);
+    if (outcome != DONE)
+        return outcome;
+    if (curve != NULL && !curve->ecdh->derive(curve, ikme, ciphertext, public_key, secret))
+        return FAILED;
+    kem_encaps(algorithm->kem, &item, 1, scratch);
+    return item.ok ? DONE : UNUSABLE;
+}
+
+bool hybrid_encaps(const struct algorithm *algorithm, const uint8_t *public_key,
+                   const uint8_t *ikme, uint8_t *ciphertext, uint8_t *secret)
+{
+    const struct lengths *total = &algorithm->total;
+    struct workspace work;
+    if (!workspace_open(&work, algorithm, KEM_ENCAPS,
+                        total->ikme + total->ciphertext + total->secret))
+        return false;
+
+    struct seed source = {
+        .name = PARAM_IKME, .given = ikme, .bytes = work.bytes, .len = total->ikme};
+    uint8_t *new_ciphertext = work.bytes + total->ikme;
+    uint8_t *new_secret = new_ciphertext + total->ciphertext;
+    enum outcome outcome = UNUSABLE;
+    while (outcome == UNUSABLE && seed_next(algorithm, &source))
+        outcome = try_encaps(algorithm, public_key, source.bytes, new_ciphertext, new_secret,
+                             work.scratch);
+
+    if (outcome == DONE) {
+        memcpy(ciphertext, new_ciphertext, total->ciphertext);
+        memcpy(secret, new_secret, total->secret);
+    }
+    workspace_close(&work);
+    return outcome == DONE;
+}
+
+bool hybrid_decaps(const struct algorithm *algorithm, const struct key_pair *pair,
+                   const uint8_t *ciphertext, uint8_t *secret)
+{
+    const struct curve *curve = algorithm->curve;
+    struct workspace work;
+    if (!workspace_open(&work, algorithm, KEM_DECAPS, algorithm->total.secret))
+        return false;
+
+    uint8_t *new_secret = work.bytes;
+    struct kem_decaps item = {
+        .expanded = pair->expanded,
+        .ciphertext = ciphertext + algorithm->ecdh.ciphertext,
+        .secret = new_secret + algorithm->ecdh.secret,
+    };
+    const bool ok = curve == NULL || curve->ecdh->derive(curve, pair->private_key, pair->public_key,
+                                                         ciphertext, new_secret);
+    if (ok) {
+        kem_decaps(algorithm->kem, &item, 1, work.scratch);
+        memcpy(secret, new_secret, algorithm->total.secret);
+    }
+    workspace_close(&work);
+    return ok;
+}

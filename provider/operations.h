@@ -1,0 +1,31 @@
+/* What the provider offers to OpenSSL. Each part has a file of its own. */
+#ifndef TRELLIS_PROVIDER_OPERATIONS_H
+#define TRELLIS_PROVIDER_OPERATIONS_H
+
+#include <openssl/core_dispatch.h>
+
+#include "provider/algorithm.h"
+
+#define PROVIDER_PROPERTIES "provider=trellis"
+
+/* An entry of a dispatch table, and the table's end. */
+/* clang-format off */
+#define DISPATCH(id, function) {OSSL_FUNC_##id, (void (*)(void))(function)}
+#define DISPATCH_END {0, NULL}
+/* clang-format on */
+
+/* op_keymgmt.c and op_kem.c: one entry for each algorithm, then an empty one. */
+extern const OSSL_ALGORITHM keymgmt_algorithms[];
+extern const OSSL_ALGORITHM kem_algorithms[];
+
+/* op_keygen.c: the part of key management that generates. */
+void *keygen_init(const struct algorithm *algorithm, int selection, const OSSL_PARAM params[]);
+OSSL_FUNC_keymgmt_gen_set_params_fn keygen_set_params;
+OSSL_FUNC_keymgmt_gen_settable_params_fn keygen_settable_params;
+OSSL_FUNC_keymgmt_gen_fn keygen_generate;
+OSSL_FUNC_keymgmt_gen_cleanup_fn keygen_cleanup;
+
+/* groups.c */
+OSSL_FUNC_provider_get_capabilities_fn groups_get_capabilities;
+
+#endif

@@ -1,0 +1,154 @@
+/* The module's entry point, and the life of a provider instance. */
+#include "provider/provider.h"
+
+#include <stdio.h>
+
+#include <openssl/core_names.h>
+#include <openssl/crypto.h>
+#include <openssl/params.h>
+
+#include "provider/error.h"
+#include "provider/operations.h"
+#include "provider/settings.h"
+
+#define PARAM_BACKEND "backend"
+
+static OSSL_FUNC_provider_gettable_params_fn gettable_params;
+static OSSL_FUNC_provider_get_params_fn get_params;
+static OSSL_FUNC_provider_query_operation_fn query_operation;
+static OSSL_FUNC_provider_teardown_fn teardown;
+
+static const OSSL_PARAM *gettable_params(void *provctx)
+{
+    static const OSSL_PARAM gettable[] = {
+        OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_NAME, NULL, 0),
+        OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_VERSION, NULL, 0),
+        OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_BUILDINFO, NULL, 0),
+        OSSL_PARAM_int(OSSL_PROV_PARAM_STATUS, NULL),
+        OSSL_PARAM_utf8_ptr(PARAM_BACKEND, NULL, 0),
+        OSSL_PARAM_END,
+    };
+    (void)provctx;
+    return gettable;
+}
+
+static bool answer_text(OSSL_PARAM params[], const char *name, const char *text)
+{
+    OSSL_PARAM *param = OSSL_PARAM_locate(params, name);
+    return param == NULL || OSSL_PARAM_set_utf8_ptr(param, text);
+}
+
+static int get_params(void *provctx, OSSL_PARAM params[])
+{
+    const struct provider *provider = provctx;
+    OSSL_PARAM *status = OSSL_PARAM_locate(params, OSSL_PROV_PARAM_STATUS);
+
+    return answer_text(params, OSSL_PROV_PARAM_NAME, "Trellis") &&
+           answer_text(params, OSSL_PROV_PARAM_VERSION, TRELLIS_VERSION) &&
+           answer_text(params, OSSL_PROV_PARAM_BUILDINFO, provider->build_info) &&
+           answer_text(params, PARAM_BACKEND, backend_name(provider->backend)) &&
+           (status == NULL || OSSL_PARAM_set_int(status, 1));
+}
+
+static const OSSL_ALGORITHM *query_operation(void *provctx, int operation, int *no_cache)
+{
+    (void)provctx;
+    *no_cache = 0; /* otherwise every fetch in the process slows down, whatever it is for */
+    switch (operation) {
+    case OSSL_OP_KEYMGMT:
+        return keymgmt_algorithms;
+    case OSSL_OP_KEM:
+        return kem_algorithms;
+    default:
+        return NULL;
+    }
+}
+
+static void teardown(void *provctx)
+{
+    struct provider *provider = provctx;
+
+    for (enum curve_id id = 0; id < CURVE_COUNT; id++)
+        curve_cleanup(&provider->curves[id]);
+    OSSL_LIB_CTX_free(provider->libctx);
+    OPENSSL_free(provider);
+}
+
+static const OSSL_DISPATCH provider_functions[] = {
+    DISPATCH(PROVIDER_GETTABLE_PARAMS, gettable_params),
+    DISPATCH(PROVIDER_GET_PARAMS, get_params),
+    DISPATCH(PROVIDER_QUERY_OPERATION, query_operation),
+    DISPATCH(PROVIDER_GET_CAPABILITIES, groups_get_capabilities),
+    DISPATCH(PROVIDER_GET_REASON_STRINGS, error_reason_strings),
+    DISPATCH(PROVIDER_TEARDOWN, teardown),
+    DISPATCH_END,
+};
+
+static bool core_init(struct core *core, const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *in)
+{
+    *core = (struct core){.handle = handle};
+    for (; in->function_id != 0; in++) {
+        switch (in->function_id) {
+        case OSSL_FUNC_CORE_GET_PARAMS:
+            core->get_params = OSSL_FUNC_core_get_params(in);
+            break;
+        case OSSL_FUNC_CORE_NEW_ERROR:
+            core->new_error = OSSL_FUNC_core_new_error(in);
+            break;
+        case OSSL_FUNC_CORE_SET_ERROR_DEBUG:
+            core->set_error_debug = OSSL_FUNC_core_set_error_debug(in);
+            break;
+        case OSSL_FUNC_CORE_VSET_ERROR:
+            core->vset_error = OSSL_FUNC_core_vset_error(in);
+            break;
+        default:
+            break;
+        }
+    }
+    return core->get_params != NULL && core->new_error != NULL && core->set_error_debug != NULL &&
+           core->vset_error != NULL;
+}
+
+/*
+ * Nothing here may fetch an algorithm or draw randomness: the default provider may load after this
+ * one. Nor may it start a thread: servers load providers and then fork.
+ */
+static bool set_up(struct provider *provider, const OSSL_DISPATCH *in)
+{
+    struct settings settings;
+    if (!settings_read(&settings, provider))
+        return false;
+    provider->backend = settings.backend;
+    (void)snprintf(provider->build_info, sizeof provider->build_info, "%s, back end %s",
+                   TRELLIS_VERSION, backend_name(settings.backend));
+
+    provider->libctx = OSSL_LIB_CTX_new_child(provider->core.handle, in);
+    if (provider->libctx == NULL) {
+        RAISE(provider, REASON_LIBCRYPTO, "cannot make a child library context");
+        return false;
+    }
+    for (enum curve_id id = 0; id < CURVE_COUNT; id++) {
+        if (!curve_init(&provider->curves[id], id, provider))
+            return false;
+    }
+    for (enum algorithm_id id = 0; id < ALGORITHM_COUNT; id++)
+        algorithm_init(&provider->algorithms[id], id, provider, settings.code_points[id]);
+    return true;
+}
+
+__attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HANDLE *handle,
+                                                              const OSSL_DISPATCH *in,
+                                                              const OSSL_DISPATCH **out,
+                                                              void **provctx)
+{
+    struct provider *provider = OPENSSL_zalloc(sizeof *provider);
+    if (provider == NULL)
+        return 0;
+    if (!core_init(&provider->core, handle, in) || !set_up(provider, in)) {
+        teardown(provider);
+        return 0;
+    }
+    *out = provider_functions;
+    *provctx = provider;
+    return 1;
+}

@@ -1,0 +1,33 @@
+/*
+ * One loaded instance of the provider. A process may hold several, one for each library context,
+ * with different settings. An instance never changes after loading, so it needs no lock, and the
+ * module has no other state.
+ */
+#ifndef TRELLIS_PROVIDER_PROVIDER_H
+#define TRELLIS_PROVIDER_PROVIDER_H
+
+#include <openssl/core_dispatch.h>
+
+#include "backends/backend.h"
+#include "provider/algorithm.h"
+#include "provider/ecdh.h"
+
+/* The way back into the OpenSSL that loaded us. */
+struct core {
+    const OSSL_CORE_HANDLE *handle;
+    OSSL_FUNC_core_get_params_fn *get_params;
+    OSSL_FUNC_core_new_error_fn *new_error;
+    OSSL_FUNC_core_set_error_debug_fn *set_error_debug;
+    OSSL_FUNC_core_vset_error_fn *vset_error;
+};
+
+struct provider {
+    struct core core;
+    OSSL_LIB_CTX *libctx; /* a child of the application's: it sees the same providers */
+    enum backend backend;
+    char build_info[64];
+    struct curve curves[CURVE_COUNT];
+    struct algorithm algorithms[ALGORITHM_COUNT];
+};
+
+#endif
