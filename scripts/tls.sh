@@ -25,7 +25,7 @@ run_openssl() {
 backend_in_use() {
   run_openssl list -providers -verbose >"$work/providers" 2>&1 ||
     die "openssl could not list its providers" "$work/providers"
-  sed -n 's/^ *build info: .*back end: \([a-z0-9]*\).*/\1/p' "$work/providers" | grep . ||
+  sed -n 's/^ *build info: .*back end \([a-z0-9]*\).*/\1/p' "$work/providers" | grep . ||
     die "openssl did not load the provider from $OPENSSL_CONF" "$work/providers"
 }
 
