@@ -1,0 +1,41 @@
+# End-to-end tests: the built module inside the system's openssl and nginx, on loopback.
+
+set(environment "TRELLIS_BUILD_DIR=${PROJECT_BINARY_DIR}")
+if(TRELLIS_SANITIZE)
+  # Those programs are built without ASan, whose runtime has to be the first library loaded.
+  set(runtime libasan.so)
+  if(CMAKE_C_COMPILER_ID MATCHES Clang)
+    set(runtime libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so)
+  endif()
+  execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=${runtime}
+                  OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+  list(APPEND environment "TRELLIS_PRELOAD=${runtime}")
+endif()
+
+# add_e2e_test(SCRIPT [SERVER...]): the test e2e_SCRIPT, or e2e_SCRIPT_SERVER for each server.
+function(add_e2e_test script)
+  set(command ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh)
+  if(NOT ARGN)
+    set(tests e2e_${script})
+    add_test(NAME e2e_${script} COMMAND ${command})
+  endif()
+  foreach(server ${ARGN})
+    list(APPEND tests e2e_${script}_${server})
+    add_test(NAME e2e_${script}_${server} COMMAND ${command} ${server})
+  endforeach()
+  set_tests_properties(${tests} PROPERTIES LABELS e2e SKIP_RETURN_CODE 77 TIMEOUT 300
+                                           ENVIRONMENT "${environment}")
+endfunction()
+
+add_e2e_test(groups s_server async nginx)
+add_e2e_test(retry s_server nginx)
+add_e2e_test(resumption s_server nginx)
+add_e2e_test(classical_clients s_server nginx)
+add_e2e_test(bad_shares s_server nginx)
+add_e2e_test(nginx_workers)
+add_e2e_test(nginx_reload)
+add_e2e_test(backend_choice)
+add_e2e_test(mixed_backends)
+add_e2e_test(code_points)
+add_e2e_test(exports)
+add_e2e_test(install)
