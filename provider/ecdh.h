@@ -27,16 +27,17 @@ enum curve_id {
 
 /* A curve, bound to one provider instance. Read-only once it is set up. */
 struct curve {
+    const struct provider *provider;
     const char *name;
-    int nid;
     const struct ecdh *ecdh;
     size_t field_bytes;
     size_t point_bytes;
+    int nid;
     uint8_t unused_bits; /* the bits of a scalar's first byte that are always zero */
 
-    const struct provider *provider;
-    EC_GROUP *group;                      /* NIST curves only */
-    uint8_t order[CURVE_MAX_FIELD_BYTES]; /* likewise */
+    /* NIST curves only */
+    uint8_t order[CURVE_MAX_FIELD_BYTES];
+    EC_GROUP *group;
 };
 
 /* The operations of one family of curves. */

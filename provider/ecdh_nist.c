@@ -41,8 +41,7 @@ static bool is_scalar(const struct curve *curve, const uint8_t *scalar)
 
 /*
  * libcrypto checks that the coordinates are reduced and on the curve, but would also take the
- * hybrid form. The cofactor is 1 and infinity has no uncompressed form, so nothing else can be
- * wrong.
+ * hybrid form. The cofactor is 1 and infinity has no uncompressed form, so that is all.
  */
 static EC_POINT *decode_point(const struct curve *curve, const uint8_t *bytes)
 {

@@ -1,7 +1,4 @@
-/*
- * Memory from OpenSSL's allocator. A failed allocation raises an error, and freeing NULL does
- * nothing.
- */
+/* Memory from OpenSSL's allocator. A failure raises an error, and NULL may be freed. */
 #ifndef TRELLIS_PROVIDER_MEMORY_H
 #define TRELLIS_PROVIDER_MEMORY_H
 
