@@ -150,8 +150,14 @@ static int check_stream(struct checker *c, FILE *stream)
             return EXIT_UNUSABLE;
         c->used = 0;
         check_block(c);
-        if (c->used == 0)
-            record(c, false, "the block has too few fields for any check");
+        for (enum vector_field i = 0; i < FIELD_COUNT; i++) {
+            char failure[80];
+            if (c->block.field[i].len == 0 || (c->used >> i & 1) != 0)
+                continue;
+            snprintf(failure, sizeof failure, "%s is in no check: the block lacks another field",
+                     vector_field_name(i));
+            record(c, false, failure);
+        }
     }
     if (file.error != NULL) {
         complain_about(c->path);

@@ -13,7 +13,11 @@ static size_t min_size(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-__attribute__((noinline)) static void wipe_stack(void)
+#if __has_attribute(zero_call_used_regs)
+__attribute__((zero_call_used_regs("all")))
+#endif
+__attribute__((noinline)) static void
+wipe_stack(void)
 {
     uint8_t frame[STACK_WIPE_BYTES];
     ct_wipe(frame, sizeof frame);
