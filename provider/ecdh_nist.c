@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include <openssl/bn.h>
+#include <openssl/crypto.h>
 #include <openssl/ec.h>
 
 #include "backends/ct.h"
@@ -111,6 +112,12 @@ static bool multiply(const struct curve *curve, const uint8_t *scalar, const EC_
     }
     EC_POINT_clear_free(product);
     BN_CTX_free(numbers); /* wipes them */
+
+    /*
+     * libcrypto's generic curve code blinds with this thread's generator, and takes no other. That
+     * must not outlive the call: see provider.h. Which curves use that code depends on the build.
+     */
+    OPENSSL_thread_stop_ex(curve->provider->libctx);
     if (!ok)
         RAISE(curve->provider, REASON_LIBCRYPTO, "cannot multiply on %s", curve->name);
     return ok;

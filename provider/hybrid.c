@@ -2,13 +2,12 @@
 
 #include <string.h>
 
-#include <openssl/rand.h>
-
 #include "backends/ct.h"
 #include "provider/error.h"
 #include "provider/memory.h"
 #include "provider/params.h"
 #include "provider/provider.h"
+#include "provider/random.h"
 
 /* A sound generator's draw is unusable once in 2^32 at worst, as a P-256 scalar. */
 #define MAX_DRAWS 4
@@ -71,11 +70,8 @@ static bool seed_draw(const struct algorithm *algorithm, struct seed *seed)
         RAISE(provider, REASON_RANDOMNESS, "%d draws in a row were unusable", MAX_DRAWS);
         return false;
     }
-    if (RAND_priv_bytes_ex(provider->libctx, seed->bytes, seed->len, algorithm->security_bits) <=
-        0) {
-        RAISE(provider, REASON_RANDOMNESS, "no random bytes: is the default provider active?");
+    if (!random_bytes(provider, seed->bytes, seed->len))
         return false;
-    }
     /* The KEM's part has at least 256 bits, so this is not chance and deserves no second draw. */
     if (is_zero(seed->bytes + ecdh_len, seed->len - ecdh_len)) {
         RAISE(provider, REASON_RANDOMNESS, "it returned only zeros");

@@ -9,6 +9,7 @@
 
 #include "provider/error.h"
 #include "provider/operations.h"
+#include "provider/random.h"
 #include "provider/settings.h"
 
 #define PARAM_BACKEND "backend"
@@ -70,6 +71,7 @@ static void teardown(void *provctx)
 
     for (enum curve_id id = 0; id < CURVE_COUNT; id++)
         curve_cleanup(&provider->curves[id]);
+    random_slots_free(provider->random_slots);
     OSSL_LIB_CTX_free(provider->libctx);
     OPENSSL_free(provider);
 }
@@ -127,6 +129,9 @@ static bool set_up(struct provider *provider, const OSSL_DISPATCH *in)
         RAISE(provider, REASON_LIBCRYPTO, "cannot make a child library context");
         return false;
     }
+    provider->random_slots = random_slots_new(provider);
+    if (provider->random_slots == NULL)
+        return false;
     for (enum curve_id id = 0; id < CURVE_COUNT; id++) {
         if (!curve_init(&provider->curves[id], id, provider))
             return false;

@@ -1,7 +1,10 @@
 /*
  * One loaded instance of the provider. A process may hold several, one for each library context,
- * with different settings. An instance never changes after loading, so it needs no lock, and the
- * module has no other state.
+ * with different settings. After loading, only the contents of its random slots change, so it needs
+ * no lock. The module has no other state.
+ *
+ * No call may return with per-thread state left in `libctx`: a thread can outlive the instance, and
+ * would free that state at its exit. random.h and ecdh_nist.c are where it would arise.
  */
 #ifndef TRELLIS_PROVIDER_PROVIDER_H
 #define TRELLIS_PROVIDER_PROVIDER_H
@@ -24,6 +27,7 @@ struct core {
 struct provider {
     struct core core;
     OSSL_LIB_CTX *libctx; /* a child of the application's: it sees the same providers */
+    struct random_slot *random_slots;
     enum backend backend;
     char build_info[64];
     struct curve curves[CURVE_COUNT];

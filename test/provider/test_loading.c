@@ -1,4 +1,6 @@
 /* Loading the module: in any order, alone, more than once, and from the generated file. */
+#include <pthread.h>
+
 #include "test/provider/fixture.h"
 
 static void expect_every_algorithm_to_work(OSSL_LIB_CTX *libctx)
@@ -90,6 +92,55 @@ static void instances_are_independent_and_exchange_keys(void **state)
     library_close(&second);
 }
 
+struct survivor {
+    OSSL_LIB_CTX *libctx;
+    const char *name;
+    bool says_stop;
+    pthread_barrier_t step;
+    bool ok;
+};
+
+static void *work_then_linger(void *argument)
+{
+    struct survivor *survivor = argument;
+    EVP_PKEY *key = generate(survivor->libctx, survivor->name, NULL);
+
+    survivor->ok = key != NULL && round_trip(survivor->libctx, key, key);
+    EVP_PKEY_free(key);
+    if (survivor->says_stop)
+        OPENSSL_thread_stop_ex(survivor->libctx);
+    pthread_barrier_wait(&survivor->step); /* the work is done */
+    pthread_barrier_wait(&survivor->step); /* the library is gone */
+    return NULL;
+}
+
+/* A thread for each algorithm, so that one's cleaning up cannot hide another's leavings. */
+static void threads_may_outlive_the_library(void **state)
+{
+    struct survivor *survivors = test_calloc(2 * row_count, sizeof *survivors);
+    pthread_t *threads = test_calloc(2 * row_count, sizeof *threads);
+    struct library library;
+    (void)state;
+
+    library_open(&library);
+    for (size_t i = 0; i < 2 * row_count; i++) {
+        survivors[i] =
+            (struct survivor){.libctx = library.ctx, .name = rows[i / 2].name, .says_stop = i % 2};
+        assert_int_equal(pthread_barrier_init(&survivors[i].step, NULL, 2), 0);
+        assert_int_equal(pthread_create(&threads[i], NULL, work_then_linger, &survivors[i]), 0);
+        pthread_barrier_wait(&survivors[i].step);
+    }
+    library_close(&library);
+    for (size_t i = 0; i < 2 * row_count; i++) {
+        pthread_barrier_wait(&survivors[i].step);
+        assert_int_equal(pthread_join(threads[i], NULL), 0);
+        pthread_barrier_destroy(&survivors[i].step);
+        assert_true(survivors[i].ok);
+    }
+    test_free(threads);
+    test_free(survivors);
+}
+
 static void count_kem(EVP_KEM *kem, void *count)
 {
     if (strcmp(OSSL_PROVIDER_get0_name(EVP_KEM_get0_provider(kem)), "trellis") == 0)
@@ -146,6 +197,7 @@ int main(void)
         cmocka_unit_test(the_default_provider_may_come_later),
         cmocka_unit_test(alone_it_gives_errors_until_default_comes),
         cmocka_unit_test(instances_are_independent_and_exchange_keys),
+        cmocka_unit_test(threads_may_outlive_the_library),
         cmocka_unit_test(every_row_is_offered_under_the_property),
         cmocka_unit_test(it_describes_itself_and_lets_openssl_cache),
     };

@@ -13,6 +13,8 @@ static struct {
     size_t watched_len;
     const struct bytes *answers[2];
     size_t requests;
+    void (*during_request)(void); /* may be NULL */
+    size_t made, freed;           /* generators */
 } script;
 
 static int scripted_generate(void *ctx, unsigned char *out, size_t len, unsigned int strength,
@@ -24,6 +26,8 @@ static int scripted_generate(void *ctx, unsigned char *out, size_t len, unsigned
         memset(out, 0x11, len);
         return 1;
     }
+    if (script.during_request != NULL)
+        script.during_request();
     const struct bytes *answer = script.answers[script.requests++ == 0 ? 0 : 1];
     if (answer != NULL)
         memcpy(out, answer->data, len);
@@ -33,12 +37,14 @@ static int scripted_generate(void *ctx, unsigned char *out, size_t len, unsigned
 static void *scripted_new(void *provctx, void *parent, const OSSL_DISPATCH *parent_calls)
 {
     (void)provctx, (void)parent, (void)parent_calls;
+    script.made++;
     return &script;
 }
 
 static void scripted_free(void *ctx)
 {
     (void)ctx;
+    script.freed++;
 }
 
 static int scripted_instantiate(void *ctx, unsigned int strength, int prediction_resistance,
@@ -219,6 +225,56 @@ static void a_lizarmong_ikme_of_zeros_is_refused(void **state)
     assert_memory_equal(secret.data, zeros.data, f->secret.len);
 }
 
+enum { OVERLAPPING_DRAWS = 300 }; /* more than the provider keeps generators for */
+
+static struct {
+    size_t started, succeeded;
+    size_t generators; /* alive while all the draws are under way */
+} overlap;
+
+/* Each key generation starts the next from inside its draw, as if from another thread. */
+static void start_another_draw(void)
+{
+    if (overlap.started == OVERLAPPING_DRAWS) {
+        overlap.generators = script.made - script.freed;
+        return;
+    }
+    overlap.started++;
+    EVP_PKEY *key = generate(library.ctx, "saber", NULL);
+    overlap.succeeded += key != NULL;
+    EVP_PKEY_free(key);
+}
+
+static void overlapping_draws_neither_wait_nor_share_a_generator(void **state)
+{
+    static struct bytes seed;
+    (void)state;
+
+    fill(&seed, kem_find("saber", BACKEND_PORTABLE)->seed_bytes, 1);
+    script.watched_len = seed.len;
+    script.answers[0] = script.answers[1] = &seed;
+    script.during_request = start_another_draw;
+    start_another_draw();
+    script.during_request = NULL;
+    assert_int_equal(overlap.succeeded, OVERLAPPING_DRAWS);
+    assert_true(overlap.generators >= OVERLAPPING_DRAWS);
+    assert_true(script.made - script.freed < OVERLAPPING_DRAWS);
+
+    const size_t made = script.made; /* those that were kept serve the next draw */
+    EVP_PKEY *key = generate(library.ctx, "saber", NULL);
+    assert_non_null(key);
+    assert_int_equal(script.made, made);
+    EVP_PKEY_free(key);
+}
+
+static void closing_the_library_frees_every_generator(void **state)
+{
+    (void)state;
+    library_close(&library);
+    assert_true(script.made > 0);
+    assert_int_equal(script.freed, script.made);
+}
+
 static bool is_nist(const struct row *row)
 {
     return row->curve->nid != 0;
@@ -244,10 +300,13 @@ int main(void)
     const struct CMUnitTest ntru[] = {
         cmocka_unit_test(a_degenerate_ntru_seed_is_drawn_again_or_refused)};
     const struct CMUnitTest lizarmong[] = {cmocka_unit_test(a_lizarmong_ikme_of_zeros_is_refused)};
+    const struct CMUnitTest last[] = {
+        cmocka_unit_test(overlapping_draws_neither_wait_nor_share_a_generator),
+        cmocka_unit_test(closing_the_library_frees_every_generator),
+    };
 
     open_scripted_library();
     const int failed = RUN_ON_ROWS(all, NULL) | RUN_ON_ROWS(nist, is_nist) |
                        RUN_ON_ROWS(ntru, is_ntru) | RUN_ON_ROWS(lizarmong, is_lizarmong);
-    library_close(&library);
-    return failed;
+    return cmocka_run_group_tests(last, NULL, NULL) || failed;
 }
