@@ -13,6 +13,7 @@ include(cmake/compiler.cmake)
 include(cmake/backends.cmake)
 
 add_subdirectory(provider/kem)
+include(cmake/library.cmake)
 add_subdirectory(tools)
 
 if(TRELLIS_PROVIDER)
