@@ -15,7 +15,7 @@ static bool have_avx2(void)
 {
 #ifdef TRELLIS_HAVE_AVX2
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2");
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("pclmul");
 #else
     return false;
 #endif

@@ -106,20 +106,21 @@ static bool advance(struct sponge *sponge, size_t index)
 void sponge_run(const struct keccak *keccak, const struct hash_job *jobs, size_t count)
 {
     struct sponge sponge = {.waiting = jobs, .end = jobs + count};
+    size_t busy[KECCAK_MAX_LANES] = {0, 1, 2, 3};
+    size_t busy_count = keccak->lanes;
 
     for (;;) {
-        size_t busy = 0;
-        size_t last_busy = 0;
-        for (size_t index = 0; index < keccak->lanes; index++) {
-            if (advance(&sponge, index)) {
-                busy++;
-                last_busy = index;
-            }
+        /* A lane that finds no job never will, since all were there from the start. */
+        const size_t before = busy_count;
+        busy_count = 0;
+        for (size_t i = 0; i < before; i++) {
+            if (advance(&sponge, busy[i]))
+                busy[busy_count++] = busy[i];
         }
-        if (busy == 0)
+        if (busy_count == 0)
             break;
-        if (busy == 1)
-            keccak->permute_one(&sponge.states, last_busy);
+        if (busy_count == 1)
+            keccak->permute_one(&sponge.states, busy[0]);
         else
             keccak->permute_all(&sponge.states);
     }

@@ -6,7 +6,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$" AND CMAKE_SIZEOF_VOID
   add_compile_definitions(TRELLIS_HAVE_AVX2)
 endif()
 # backends/backend.c checks for the same extensions at run time.
-set(TRELLIS_FLAGS_avx2 -mavx2 -mbmi -mbmi2)
+set(TRELLIS_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mpclmul)
 
 set(TRELLIS_SETS)
 # A parameter set: its name in algorithms.def, its scheme, and the macro that tells it apart.

@@ -13,32 +13,33 @@
 
 #include "backends/avx2/lizarmong_sample.h"
 
+/* a[j], a[j + 1], their sum and their difference, then the negatives of those. */
+typedef uint8_t term_table[8];
+
 struct lizarmong_dense {
-    _Alignas(32) uint8_t terms[LIZARMONG_N / 2][4]; /* a[j], a[j + 1], their sum and difference */
+    _Alignas(32) term_table tables[LIZARMONG_N / 2];
 };
 
 struct lizarmong_ternary {
     _Alignas(64) uint8_t index[2 * LIZARMONG_N]; /* at n + k, that of s[k] and s[k - 1] */
 };
 
-/* Entries 0 to 3 of a table are the terms, 4 to 7 their negatives, and the rest zero. */
-#define TABLE_SIGNS BYTES_TWICE(1, 1, 1, 1, -1, -1, -1, -1, 0, 0, 0, 0, 0, 0, 0, 0)
-
-/* The entry for coefficients (x, y), at 3x + y + 4. */
-#define TABLE_INDEX BYTES_TWICE(6, 4, 7, 5, 8, 1, 3, 0, 2, 0, 0, 0, 0, 0, 0, 0)
+/* The entry for coefficients (x, y), at 3x + y + 4. A negative index looks up zero. */
+#define TABLE_INDEX BYTES_TWICE(6, 4, 7, 5, -1, 1, 3, 0, 2, 0, 0, 0, 0, 0, 0, 0)
 
 static void lizarmong_load_dense(struct lizarmong_dense *out, const uint8_t *coefficients)
 {
-    const __m256i firsts = BYTES_TWICE(0, -1, 0, 0, 2, -1, 2, 2, 4, -1, 4, 4, 6, -1, 6, 6);
-    const __m256i seconds = BYTES_TWICE(-1, 1, 1, 1, -1, 3, 3, 3, -1, 5, 5, 5, -1, 7, 7, 7);
-    const __m256i upper_half = _mm256_setr_epi64x(0, 0, 0x0808080808080808, 0x0808080808080808);
-    const __m256i negate_last = _mm256_set1_epi32((int)0xff010101);
+    const __m256i firsts =
+        _mm256_setr_epi64x(0, 0x0202020202020202, 0x0404040404040404, 0x0606060606060606);
+    const __m256i seconds = _mm256_add_epi8(firsts, _mm256_set1_epi8(1));
+    const __m256i first_signs = BYTES_TWICE(1, 0, 1, 1, -1, 0, -1, -1, 1, 0, 1, 1, -1, 0, -1, -1);
+    const __m256i second_signs = BYTES_TWICE(0, 1, 1, -1, 0, -1, -1, 1, 0, 1, 1, -1, 0, -1, -1, 1);
 
-    for (size_t j = 0; j < LIZARMONG_N; j += 16) {
-        const __m256i a = load_halves(coefficients + j, coefficients + j);
-        const __m256i first = _mm256_shuffle_epi8(a, _mm256_or_si256(firsts, upper_half));
-        const __m256i second = _mm256_shuffle_epi8(a, _mm256_or_si256(seconds, upper_half));
-        store256(out->terms[j / 2], _mm256_add_epi8(first, _mm256_sign_epi8(second, negate_last)));
+    for (size_t j = 0; j < LIZARMONG_N; j += 8) {
+        const __m256i a = broadcast64(coefficients + j);
+        store256(out->tables[j / 2],
+                 _mm256_add_epi8(_mm256_sign_epi8(_mm256_shuffle_epi8(a, firsts), first_signs),
+                                 _mm256_sign_epi8(_mm256_shuffle_epi8(a, seconds), second_signs)));
     }
 }
 
@@ -65,14 +66,14 @@ static void lizarmong_load_ternary(struct lizarmong_ternary *out, const struct l
 #define TILE_ROWS 8
 #define TILE_COLUMNS 4
 
-ALWAYS_INLINE void multiply_tile(__m256i sums[TILE_ROWS], const uint8_t (*terms)[4],
+ALWAYS_INLINE void multiply_tile(__m256i sums[TILE_ROWS], const term_table *terms,
                                  const uint8_t *index)
 {
     __m256i tables[TILE_COLUMNS];
 
     UNROLL
     for (ptrdiff_t column = 0; column < TILE_COLUMNS; column++)
-        tables[column] = _mm256_sign_epi8(broadcast32(terms[16 * column]), TABLE_SIGNS);
+        tables[column] = broadcast64(terms[16 * column]);
     UNROLL
     for (ptrdiff_t d = 1 - TILE_COLUMNS; d < TILE_ROWS; d++) {
         const __m256i window = pin(load256(index + 32 * d));
@@ -92,7 +93,7 @@ NEVER_INLINE void lizarmong_multiply(struct lizarmong_poly *out, const struct li
         __m256i sums[TILE_ROWS] = {0};
         for (size_t start = 0; start < LIZARMONG_N; start += (size_t)32 * TILE_COLUMNS) {
             for (size_t j = start; j < start + 32; j += 2)
-                multiply_tile(sums, a->terms + j / 2, s->index + LIZARMONG_N + i - j);
+                multiply_tile(sums, a->tables + j / 2, s->index + LIZARMONG_N + i - j);
         }
         UNROLL
         for (size_t row = 0; row < TILE_ROWS; row++)

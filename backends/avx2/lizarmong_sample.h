@@ -8,7 +8,7 @@
 #ifndef TRELLIS_AVX2_LIZARMONG_SAMPLE_H
 #define TRELLIS_AVX2_LIZARMONG_SAMPLE_H
 
-#include "backends/avx2/xe5.h"
+#include "backends/avx2/vector.h"
 #include "backends/contract/lizarmong.h"
 #include "backends/ct.h"
 
@@ -119,7 +119,7 @@ NEVER_INLINE uint32_t lizarmong_sample_r(struct lizarmong_poly *out,
     __m256i missing = _mm256_set1_epi32(LIZARMONG_WEIGHT); /* goes below zero once it is reached */
 
     for (size_t offset = 0; offset <= 507; offset += 3) {
-        const __m256i bytes = _mm256_set1_epi64x((long long)load_le64(block->bytes + offset));
+        const __m256i bytes = broadcast64(block->bytes + offset);
         const __m256i attempts =
             _mm256_or_si256(_mm256_shuffle_epi8(bytes, arrange), _mm256_set1_epi32(LIZARMONG_N));
         __m256i taken = _mm256_or_si256(sparse_contains(&t, attempts),

@@ -1,8 +1,36 @@
 #ifndef TRELLIS_AVX2_NTRU_KERNELS_H
 #define TRELLIS_AVX2_NTRU_KERNELS_H
 
+#include "backends/avx2/binary_field.h"
 #include "backends/avx2/sort.h"
-#include "backends/common/ntru_arithmetic.h"
+#include "backends/common/ntru_invert.h"
+#include "backends/common/ntru_multiply.h"
+
+struct ntru_work {
+    union {
+        struct multiply_work multiply;
+        struct invert_work invert;
+        struct binary_work binary;
+    };
+};
+
+static void ntru_multiply(struct ntru_poly *out, const struct ntru_poly *a,
+                          const struct ntru_poly *b, struct ntru_work *work)
+{
+    multiply_cyclic(out, a, b, &work->multiply);
+}
+
+NEVER_INLINE void ntru_invert_mod_2(struct ntru_poly *out, const struct ntru_poly *a,
+                                    struct ntru_work *work)
+{
+    binary_invert(out, a, &work->binary);
+}
+
+NEVER_INLINE void ntru_invert_mod_3(struct ntru_poly *out, const struct ntru_poly *a,
+                                    struct ntru_work *work)
+{
+    invert_mod(out, a, &work->invert, 3);
+}
 
 /* Eight bytes from 40 coefficients, reading three more. */
 ALWAYS_INLINE void pack_forty_trits(uint8_t *out, const uint16_t *c)

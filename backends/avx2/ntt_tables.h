@@ -14,6 +14,7 @@
 #define NTT_PRIMES 2
 
 /* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): these macros build names */
 
 /* The representative of x modulo P that is nearest to zero. */
 #define NTT_CENTRE(P, x) (((x) % (P) + (P) + (P) / 2) % (P) - (P) / 2)
@@ -109,6 +110,7 @@ static const struct ntt_field ntt_fields[NTT_PRIMES] = {NTT_FIELD(NTT_P0), NTT_F
 static const struct ntt_factors ntt_crt_factor =
     NTT_ONE(NTT_P1, NTT_CENTRE(NTT_P1, NTT_P0_INVERSE_MOD_P1 * 65536));
 
+/* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 
 #endif

@@ -35,7 +35,11 @@ ALWAYS_INLINE void toeplitz_rows(__m256i sums[][TOEPLITZ_BLOCKS], const uint16_t
     for (int i = 0; i < parities * TOEPLITZ_BLOCKS; i++)
         sums[i / TOEPLITZ_BLOCKS][i % TOEPLITZ_BLOCKS] = _mm256_setzero_si256();
 
+#if TOEPLITZ_BLOCKS <= 3 /* with more, unrolling makes the compiler spill */
     UNROLL
+#else
+#pragma GCC unroll 1
+#endif
     for (int j = 0; j < 16; j += 2) {
         __m256i pairs[TOEPLITZ_BLOCKS];
         UNROLL

@@ -41,6 +41,28 @@ static inline __m256i broadcast32(const void *in)
     return _mm256_set1_epi32(x);
 }
 
+static inline __m256i broadcast64(const uint8_t *in)
+{
+    return _mm256_set1_epi64x((long long)load_le64(in));
+}
+
+/* 32 bits to 32 bytes. */
+ALWAYS_INLINE __m256i spread_word(const void *bits)
+{
+    const __m256i bytes = _mm256_shuffle_epi8(
+        broadcast32(bits),
+        _mm256_setr_epi64x(0, 0x0101010101010101, 0x0202020202020202, 0x0303030303030303));
+    const __m256i select = _mm256_set1_epi64x((long long)0x8040201008040201);
+    return _mm256_cmpeq_epi8(_mm256_and_si256(bytes, select), select);
+}
+
+/* The top bits of 32 bytes to 32 bits. */
+ALWAYS_INLINE void gather_word(uint8_t *bits, __m256i bytes)
+{
+    const int word = _mm256_movemask_epi8(bytes);
+    memcpy(bits, &word, sizeof word);
+}
+
 /*
  * Makes the compiler compute x here and hold it in a register. Left alone it reorders long sums
  * until their terms spill, and repeats unaligned loads.

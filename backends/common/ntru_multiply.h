@@ -8,9 +8,9 @@
 /* The fastest plan found for each n, among those that keep enough bits. */
 #ifndef NTRU_PLAN
 #if NTRU_N == 509
-#define NTRU_PLAN(pick) pick(4, 2, 1, 64)
+#define NTRU_PLAN(pick) pick(2, 2, 4, 32)
 #elif NTRU_N == 677
-#define NTRU_PLAN(pick) pick(4, 3, 1, 64)
+#define NTRU_PLAN(pick) pick(4, 3, 2, 32)
 #elif NTRU_N == 701
 #define NTRU_PLAN(pick) pick(4, 2, 2, 48)
 #elif NTRU_N == 821

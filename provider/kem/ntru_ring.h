@@ -24,7 +24,7 @@
 struct ring_work {
     struct ntru_work kernel;
     struct ntru_poly error;
-    struct ntru_poly square;
+    struct ntru_poly factor;
 };
 
 /* The low `bits` bits of x as a signed number. */
@@ -132,29 +132,31 @@ static void invert_3(struct ntru_poly *out, const struct ntru_poly *a, struct ri
 
 /*
  * An inverse in S/q, not reduced modulo Phi, by Newton's method from the inverse modulo 2. If
- * e = 1 - a v vanishes modulo 2^k, then v (1 + e) is right modulo 2^(2k), and v (1 + e + e^2)
- * modulo 2^(3k) for one more product. `out` is not `a`.
+ * e = 1 - a v vanishes modulo 2^k, then v (1 + e + e^2) is right modulo 2^(2k + 1) at least. For
+ * that only the lowest bit of e^2 / 2^(2k) counts, and squaring modulo 2 needs no product: it moves
+ * coefficient i to 2i mod n. So three steps reach 15 bits. `out` is not `a`.
  */
 static void invert_q(struct ntru_poly *out, const struct ntru_poly *a, struct ring_work *work)
 {
-    struct ntru_poly *e = &work->error;
+    uint16_t *minus_e = work->error.c;
+    uint16_t *factor = work->factor.c;
 
     *out = *a;
     reduce_mod_phi(out);
     ntru_invert_mod_2(out, out, &work->kernel);
-    for (unsigned bits = 1; bits < NTRU_Q_BITS; bits *= 2) {
-        multiply_q(e, a, out, work);
-        for (size_t i = 0; i < N; i++)
-            e->c[i] = (uint16_t)-e->c[i];
-        e->c[0]++;
-        if (2 * bits < NTRU_Q_BITS && 3 * bits >= NTRU_Q_BITS) {
-            multiply_q(&work->square, e, e, work);
-            for (size_t i = 0; i < N; i++)
-                e->c[i] += work->square.c[i];
-            bits = NTRU_Q_BITS;
+    for (unsigned k = 1; k < NTRU_Q_BITS; k = 2 * k + 1) {
+        const uint16_t bit = (uint16_t)(1U << k);
+        multiply_q(&work->error, a, out, work);
+        minus_e[0]--;
+        reduce_mod_phi(&work->error);
+        for (size_t i = 0; i < N / 2; i++) {
+            factor[2 * i] = (uint16_t)((minus_e[i] & bit) * bit - minus_e[2 * i]);
+            factor[2 * i + 1] =
+                (uint16_t)((minus_e[N / 2 + 1 + i] & bit) * bit - minus_e[2 * i + 1]);
         }
-        e->c[0]++;
-        multiply_q(out, out, e, work);
+        factor[N - 1] = (uint16_t)((minus_e[N / 2] & bit) * bit);
+        factor[0]++;
+        multiply_q(out, out, &work->factor, work);
     }
 }
 

@@ -46,7 +46,8 @@ static void agrees_with_the_portable_back_end(void **state)
     const struct kem *kem = *state;
 
     for (int round = 0; round < 12; round++) {
-        struct exchange x[2] = {exchange_new(kem)};
+        struct exchange x[2];
+        x[0] = exchange_new(kem);
         x[1] = same_inputs(kem_find(kem->name, BACKEND_PORTABLE), &x[0]);
         const uint32_t seed = random_below(UINT32_MAX);
         for (size_t i = 0; i < 2; i++) {
