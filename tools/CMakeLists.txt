@@ -1,3 +1,64 @@
 add_executable(check-vectors check_vectors.c vector_file.c)
 target_link_libraries(check-vectors PRIVATE trellis_core)
 set_target_properties(check-vectors PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The trellis command. What needs neither a KEM nor OpenSSL is a library, for the tests to link.
+add_library(command_base STATIC
+  command.c
+  output_file.c
+  text.c
+  bench/format_data.c
+  bench/format_svg.c
+  bench/format_table.c
+  bench/report.c
+  bench/statistics.c
+  bench/trial.c)
+target_link_libraries(command_base PUBLIC m)
+
+add_executable(trellis_command
+  trellis.c
+  bench/bench.c
+  bench/core.c
+  bench/machine.c
+  bench/mode_batch.c
+  bench/mode_breakdown.c
+  bench/mode_kem.c
+  bench/options.c
+  bench/peer.c)
+set_target_properties(trellis_command PROPERTIES
+  OUTPUT_NAME trellis
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+string(REPLACE GNU GCC compiler "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
+target_compile_definitions(trellis_command PRIVATE TRELLIS_COMPILER="${compiler}")
+target_link_libraries(trellis_command PRIVATE
+  command_base trellis_static trellis_core ${CMAKE_DL_LIBS})
+install(TARGETS trellis_command)
+
+if(TRELLIS_PROVIDER)
+  find_package(OpenSSL 3.0 QUIET)
+endif()
+if(TRELLIS_PROVIDER AND OPENSSL_FOUND)
+  find_package(Threads REQUIRED)
+  target_sources(trellis_command PRIVATE
+    bench/evp_steps.c
+    bench/handshake.c
+    bench/libcrypto.c
+    bench/mode_evp.c
+    bench/mode_tls.c)
+  target_compile_definitions(trellis_command PRIVATE
+    TRELLIS_HAVE_OPENSSL OPENSSL_API_COMPAT=30000 OPENSSL_NO_DEPRECATED)
+  target_link_libraries(trellis_command PRIVATE OpenSSL::SSL Threads::Threads)
+endif()
+
+# For the breakdown, each scheme once more on the fastest back end, with the shims in front of that
+# back end's headers.
+list(GET TRELLIS_BACKENDS -1 backend)
+foreach(set IN LISTS TRELLIS_SETS)
+  set(table probed_${set})
+  add_library(${table} OBJECT ${PROJECT_SOURCE_DIR}/provider/kem/${TRELLIS_SCHEME_${set}}.c)
+  target_include_directories(${table} PRIVATE bench/shims)
+  trellis_use_backend(${table} ${backend})
+  trellis_use_set(${table} ${set})
+  target_compile_definitions(${table} PRIVATE KEM_TABLE=${table})
+  target_sources(trellis_command PRIVATE $<TARGET_OBJECTS:${table}>)
+endforeach()

@@ -1,0 +1,16 @@
+/* The modes of `trellis bench`. Each sets up trials, runs them, and complains if it fails. */
+#ifndef TRELLIS_BENCH_MODES_H
+#define TRELLIS_BENCH_MODES_H
+
+#include "tools/bench/options.h"
+
+/* These take names of sets, which the caller has checked. */
+enum status bench_kem(const struct options *options, struct report *report);
+enum status bench_batch(const struct options *options, struct report *report);
+enum status bench_breakdown(const struct options *options, struct report *report);
+
+/* These take any name that OpenSSL knows, and exist only in a build with OpenSSL. */
+enum status bench_evp(const struct options *options, struct report *report);
+enum status bench_tls(const struct options *options, struct report *report);
+
+#endif

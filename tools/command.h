@@ -1,0 +1,29 @@
+/* What the subcommands of `trellis` share. */
+#ifndef TRELLIS_TOOLS_COMMAND_H
+#define TRELLIS_TOOLS_COMMAND_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* The exit codes. */
+enum status {
+    STATUS_OK = 0,
+    STATUS_FAILED = 1,   /* the work began and went wrong */
+    STATUS_UNUSABLE = 2, /* a bad argument, or a request for something that is not there */
+};
+
+/* Prints one line on stderr, as plain text whatever the arguments hold. */
+__attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
+
+/* The same as an expression that is false, for `return failure(...)`. */
+#define failure(...) (complain(__VA_ARGS__), false)
+
+/* Zeroed memory, aligned to a cache line, for free(). Ends the program if there is none. */
+void *allocate(size_t count, size_t size);
+
+/* The subcommands. argv[0] is the subcommand's name. */
+enum status bench_main(int argc, char **argv);
+
+#endif
