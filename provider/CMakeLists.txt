@@ -14,13 +14,15 @@ add_library(trellis_provider MODULE
   op_keygen.c
   op_keymgmt.c
   params.c
+  pool.c
   provider.c
+  random.c
   settings.c)
 set_target_properties(trellis_provider PROPERTIES
   OUTPUT_NAME trellis
   PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-# _GNU_SOURCE is for secure_getenv.
+# _GNU_SOURCE is for secure_getenv and sched_getcpu.
 target_compile_definitions(trellis_provider PRIVATE
   _GNU_SOURCE OPENSSL_API_COMPAT=30000 OPENSSL_NO_DEPRECATED)
 target_link_libraries(trellis_provider PRIVATE trellis_core OpenSSL::Crypto)

@@ -6,13 +6,14 @@
 
 static const struct row {
     const char *name;
-    const char *kem;
+    enum set_id set;
     enum curve_id curve;
     uint16_t code_point;
     uint16_t security_bits;
 } rows[ALGORITHM_COUNT] = {
-#define PURE(name, code_point, bits, oid) {#name, #name, NO_CURVE, code_point, bits},
-#define HYBRID(name, code_point, bits, curve, kem) {#name, #kem, CURVE_##curve, code_point, bits},
+#define PURE(name, code_point, bits, oid) {#name, SET_##name, NO_CURVE, code_point, bits},
+#define HYBRID(name, code_point, bits, curve, kem)                                                 \
+    {#name, SET_##kem, CURVE_##curve, code_point, bits},
 #include "provider/kem/algorithms.def"
 };
 
@@ -45,7 +46,7 @@ void algorithm_init(struct algorithm *algorithm, enum algorithm_id id,
                     const struct provider *provider, uint16_t code_point)
 {
     const struct row *row = &rows[id];
-    const struct kem *kem = kem_find(row->kem, provider->backend);
+    const struct kem *kem = kem_find(kem_name(row->set), provider->backend);
     const struct curve *curve = row->curve == NO_CURVE ? NULL : &provider->curves[row->curve];
     const struct lengths ecdh = ecdh_lengths(curve);
     const struct lengths total = {
@@ -62,6 +63,7 @@ void algorithm_init(struct algorithm *algorithm, enum algorithm_id id,
         .name = row->name,
         .kem = kem,
         .curve = curve,
+        .set = row->set,
         .code_point = code_point,
         .security_bits = row->security_bits,
         .ecdh = ecdh,

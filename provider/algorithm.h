@@ -15,6 +15,13 @@ enum algorithm_id {
     ALGORITHM_COUNT,
 };
 
+/* The pure KEMs alone. A hybrid has the number of its KEM. */
+enum set_id {
+#define PURE(name, ...) SET_##name,
+#include "provider/kem/algorithms.def"
+    SET_COUNT,
+};
+
 /* The code point of an algorithm that is not offered as a TLS group. */
 #define CODE_POINT_OFF 0
 
@@ -34,6 +41,7 @@ struct algorithm {
     const char *name;
     const struct kem *kem;
     const struct curve *curve; /* NULL for a pure KEM */
+    enum set_id set;
     uint16_t code_point;
     unsigned int security_bits;
 

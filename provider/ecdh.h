@@ -57,6 +57,10 @@ struct ecdh {
     /* secret = x(scalar * peer), where `point` is the scalar's public key. Checks `peer`. */
     bool (*derive)(const struct curve *curve, const uint8_t *scalar, const uint8_t *point,
                    const uint8_t *peer, uint8_t *secret);
+
+    /* public_key and then derive, for a scalar that is used once, with one set-up for both. */
+    bool (*exchange)(const struct curve *curve, const uint8_t *scalar, const uint8_t *peer,
+                     uint8_t *point, uint8_t *secret);
 };
 
 extern const struct ecdh ecdh_nist, ecdh_montgomery;

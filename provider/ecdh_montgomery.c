@@ -107,50 +107,78 @@ static EVP_PKEY *import(const struct curve *curve, EVP_PKEY_CTX *importer, const
     return EVP_PKEY_fromdata(importer, &key, EVP_PKEY_KEYPAIR, params) > 0 ? key : NULL;
 }
 
-static bool public_key(const struct curve *curve, const uint8_t *scalar, uint8_t *point)
+/* The key of a scalar, and its point. NULL on failure. */
+static EVP_PKEY *make_key(const struct curve *curve, EVP_PKEY_CTX *importer, const uint8_t *scalar,
+                          uint8_t *point)
 {
-    EVP_PKEY_CTX *importer = new_importer(curve);
-    if (importer == NULL)
-        return false;
-
     EVP_PKEY *key = import(curve, importer, scalar, NULL);
     size_t len = curve->point_bytes;
     const bool ok = key != NULL && EVP_PKEY_get_raw_public_key(key, point, &len) > 0;
 
-    EVP_PKEY_free(key);
-    EVP_PKEY_CTX_free(importer);
     if (!ok)
         RAISE(curve->provider, REASON_LIBCRYPTO, "cannot make an %s key", curve->name);
     /* One X448 scalar, four times the order of the generator, gives zero. */
-    return ok && check_point(curve, point);
+    if (ok && check_point(curve, point))
+        return key;
+    EVP_PKEY_free(key);
+    return NULL;
 }
 
-/* libcrypto refuses a result of zero as well, which is a second line of defence. */
+/*
+ * `ours` is NULL if its import failed. libcrypto refuses a result of zero, which is a second line
+ * of defence after check_point.
+ */
+static bool agree(const struct curve *curve, EVP_PKEY_CTX *importer, EVP_PKEY *ours,
+                  const uint8_t *peer, uint8_t *secret)
+{
+    EVP_PKEY *theirs = import(curve, importer, NULL, peer);
+    EVP_PKEY_CTX *deriver = ours != NULL && theirs != NULL
+                                ? EVP_PKEY_CTX_new_from_pkey(curve->provider->libctx, ours, NULL)
+                                : NULL;
+    size_t len = curve->field_bytes;
+    const bool ok = deriver != NULL && EVP_PKEY_derive_init(deriver) > 0 &&
+                    EVP_PKEY_derive_set_peer_ex(deriver, theirs, 0) > 0 &&
+                    EVP_PKEY_derive(deriver, secret, &len) > 0;
+
+    EVP_PKEY_CTX_free(deriver);
+    EVP_PKEY_free(theirs);
+    if (!ok)
+        RAISE(curve->provider, REASON_LIBCRYPTO, "cannot derive an %s secret", curve->name);
+    return ok;
+}
+
+static bool public_key(const struct curve *curve, const uint8_t *scalar, uint8_t *point)
+{
+    EVP_PKEY_CTX *importer = new_importer(curve);
+    EVP_PKEY *ours = importer != NULL ? make_key(curve, importer, scalar, point) : NULL;
+    const bool ok = ours != NULL;
+
+    EVP_PKEY_free(ours);
+    EVP_PKEY_CTX_free(importer);
+    return ok;
+}
+
 static bool derive(const struct curve *curve, const uint8_t *scalar, const uint8_t *point,
                    const uint8_t *peer, uint8_t *secret)
 {
-    if (!check_point(curve, peer))
-        return false;
-    EVP_PKEY_CTX *importer = new_importer(curve);
-    if (importer == NULL)
-        return false;
+    EVP_PKEY_CTX *importer = check_point(curve, peer) ? new_importer(curve) : NULL;
+    EVP_PKEY *ours = importer != NULL ? import(curve, importer, scalar, point) : NULL;
+    const bool ok = importer != NULL && agree(curve, importer, ours, peer, secret);
 
-    EVP_PKEY *ours = import(curve, importer, scalar, point);
-    EVP_PKEY *theirs = import(curve, importer, NULL, peer);
-    EVP_PKEY_CTX *exchange = ours != NULL && theirs != NULL
-                                 ? EVP_PKEY_CTX_new_from_pkey(curve->provider->libctx, ours, NULL)
-                                 : NULL;
-    size_t len = curve->field_bytes;
-    const bool ok = exchange != NULL && EVP_PKEY_derive_init(exchange) > 0 &&
-                    EVP_PKEY_derive_set_peer_ex(exchange, theirs, 0) > 0 &&
-                    EVP_PKEY_derive(exchange, secret, &len) > 0;
-
-    EVP_PKEY_CTX_free(exchange);
-    EVP_PKEY_free(theirs);
     EVP_PKEY_free(ours);
     EVP_PKEY_CTX_free(importer);
-    if (!ok)
-        RAISE(curve->provider, REASON_LIBCRYPTO, "cannot derive an %s secret", curve->name);
+    return ok;
+}
+
+static bool exchange(const struct curve *curve, const uint8_t *scalar, const uint8_t *peer,
+                     uint8_t *point, uint8_t *secret)
+{
+    EVP_PKEY_CTX *importer = check_point(curve, peer) ? new_importer(curve) : NULL;
+    EVP_PKEY *ours = importer != NULL ? make_key(curve, importer, scalar, point) : NULL;
+    const bool ok = ours != NULL && agree(curve, importer, ours, peer, secret);
+
+    EVP_PKEY_free(ours);
+    EVP_PKEY_CTX_free(importer);
     return ok;
 }
 
@@ -159,4 +187,5 @@ const struct ecdh ecdh_montgomery = {
     .check_point = check_point,
     .public_key = public_key,
     .derive = derive,
+    .exchange = exchange,
 };

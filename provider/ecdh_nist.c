@@ -86,32 +86,52 @@ static bool decode_scalar(const struct curve *curve, const uint8_t *bytes, BIGNU
     return ok;
 }
 
-/* (x, y) = scalar * base. A NULL base is the generator, and y may be NULL. */
-static bool multiply(const struct curve *curve, const uint8_t *scalar, const EC_POINT *base,
-                     uint8_t *x, uint8_t *y)
+/* (x, y) = k * base. A NULL base is the generator, and y may be NULL. */
+static bool multiply(const struct curve *curve, BN_CTX *numbers, const BIGNUM *k,
+                     const EC_POINT *base, uint8_t *x, uint8_t *y)
 {
     const EC_GROUP *group = curve->group;
     const int len = (int)curve->field_bytes;
-    BN_CTX *numbers = BN_CTX_secure_new_ex(curve->provider->libctx);
     EC_POINT *product = EC_POINT_new(group);
-    bool ok = numbers != NULL && product != NULL;
 
+    BN_CTX_start(numbers);
+    BIGNUM *big_x = BN_CTX_get(numbers);
+    BIGNUM *big_y = BN_CTX_get(numbers); /* NULL if either failed */
+    const bool ok =
+        product != NULL && big_y != NULL &&
+        (base == NULL ? EC_POINT_mul(group, product, k, NULL, NULL, numbers)
+                      : EC_POINT_mul(group, product, NULL, base, k, numbers)) &&
+        EC_POINT_get_affine_coordinates(group, product, big_x, y != NULL ? big_y : NULL, numbers) &&
+        BN_bn2binpad(big_x, x, len) == len && (y == NULL || BN_bn2binpad(big_y, y, len) == len);
+    BN_CTX_end(numbers);
+    EC_POINT_clear_free(product);
+    return ok;
+}
+
+/* Also serves for either half alone: `point` may be NULL, and so may `peer` with `secret`. */
+static bool exchange(const struct curve *curve, const uint8_t *scalar, const uint8_t *peer,
+                     uint8_t *point, uint8_t *secret)
+{
+    EC_POINT *base = peer != NULL ? decode_point(curve, peer) : NULL;
+    if (peer != NULL && base == NULL)
+        return false;
+
+    BN_CTX *numbers = BN_CTX_secure_new_ex(curve->provider->libctx);
+    bool ok = numbers != NULL;
     if (ok) {
         BN_CTX_start(numbers);
         BIGNUM *k = BN_CTX_get(numbers);
-        BIGNUM *big_x = BN_CTX_get(numbers);
-        BIGNUM *big_y = BN_CTX_get(numbers); /* NULL if any of the three failed */
-
-        ok = big_y != NULL && decode_scalar(curve, scalar, k) &&
-             (base == NULL ? EC_POINT_mul(group, product, k, NULL, NULL, numbers)
-                           : EC_POINT_mul(group, product, NULL, base, k, numbers)) &&
-             EC_POINT_get_affine_coordinates(group, product, big_x, big_y, numbers) &&
-             BN_bn2binpad(big_x, x, len) == len &&
-             (y == NULL || BN_bn2binpad(big_y, y, len) == len);
+        ok = k != NULL && decode_scalar(curve, scalar, k);
+        if (ok && point != NULL) {
+            point[0] = POINT_CONVERSION_UNCOMPRESSED;
+            ok = multiply(curve, numbers, k, NULL, point + 1, point + 1 + curve->field_bytes);
+        }
+        if (ok && base != NULL)
+            ok = multiply(curve, numbers, k, base, secret, NULL);
         BN_CTX_end(numbers);
     }
-    EC_POINT_clear_free(product);
     BN_CTX_free(numbers); /* wipes them */
+    EC_POINT_free(base);
 
     /*
      * libcrypto's generic curve code blinds with this thread's generator, and takes no other. That
@@ -125,19 +145,14 @@ static bool multiply(const struct curve *curve, const uint8_t *scalar, const EC_
 
 static bool public_key(const struct curve *curve, const uint8_t *scalar, uint8_t *point)
 {
-    point[0] = POINT_CONVERSION_UNCOMPRESSED;
-    return multiply(curve, scalar, NULL, point + 1, point + 1 + curve->field_bytes);
+    return exchange(curve, scalar, NULL, point, NULL);
 }
 
 static bool derive(const struct curve *curve, const uint8_t *scalar, const uint8_t *point,
                    const uint8_t *peer, uint8_t *secret)
 {
-    EC_POINT *base = decode_point(curve, peer);
-    const bool ok = base != NULL && multiply(curve, scalar, base, secret, NULL);
-
     (void)point;
-    EC_POINT_free(base);
-    return ok;
+    return exchange(curve, scalar, peer, NULL, secret);
 }
 
 const struct ecdh ecdh_nist = {
@@ -146,4 +161,5 @@ const struct ecdh ecdh_nist = {
     .check_point = check_point,
     .public_key = public_key,
     .derive = derive,
+    .exchange = exchange,
 };

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "backends/ct.h"
 #include "provider/error.h"
 #include "provider/memory.h"
 #include "provider/params.h"
+#include "provider/pool.h"
 #include "provider/provider.h"
 #include "provider/random.h"
 
@@ -15,8 +15,7 @@
 /* The result of one try with one seed. Only FAILED has raised an error. */
 enum outcome { DONE, UNUSABLE, FAILED };
 
-/* One allocation for an operation: `len` bytes for its own strings, then the KEM's scratch space.
- */
+/* One allocation for an operation: `len` bytes of its own strings, then the KEM's scratch. */
 struct workspace {
     uint8_t *bytes;
     size_t len;
@@ -52,32 +51,18 @@ struct seed {
     int tries;
 };
 
-static bool is_zero(const uint8_t *bytes, size_t len)
-{
-    uint8_t bits = 0;
-
-    for (size_t i = 0; i < len; i++)
-        bits |= bytes[i];
-    return !ct_publish_mask(ct_mask_nonzero(bits));
-}
-
 static bool seed_draw(const struct algorithm *algorithm, struct seed *seed)
 {
     const struct provider *provider = algorithm->provider;
-    const size_t ecdh_len = algorithm->ecdh.seed;
+    /* The KEM's part is checked by itself, unless the draw is for a scalar alone. */
+    const size_t checked_from = seed->len > algorithm->ecdh.seed ? algorithm->ecdh.seed : 0;
 
     if (seed->tries == MAX_DRAWS) {
         RAISE(provider, REASON_RANDOMNESS, "%d draws in a row were unusable", MAX_DRAWS);
         return false;
     }
-    if (!random_bytes(provider, seed->bytes, seed->len))
-        return false;
-    /* The KEM's part has at least 256 bits, so this is not chance and deserves no second draw. */
-    if (is_zero(seed->bytes + ecdh_len, seed->len - ecdh_len)) {
-        RAISE(provider, REASON_RANDOMNESS, "it returned only zeros");
-        return false;
-    }
-    return true;
+    return random_bytes(provider, seed->bytes, seed->len) &&
+           random_check(provider, seed->bytes + checked_from, seed->len - checked_from);
 }
 
 /* Fills `seed->bytes` for another try, or fails if there is to be none. Given bytes get one try. */
@@ -128,8 +113,8 @@ static enum outcome try_keygen(const struct algorithm *algorithm, const uint8_t 
     return item.ok ? DONE : UNUSABLE;
 }
 
-bool hybrid_keygen(const struct algorithm *algorithm, const uint8_t *seed,
-                   const struct key_pair *pair)
+static bool keygen_both_parts(const struct algorithm *algorithm, const uint8_t *seed,
+                              const struct key_pair *pair)
 {
     struct workspace work;
     if (!workspace_open(&work, algorithm, KEM_KEYGEN, algorithm->total.seed))
@@ -143,6 +128,32 @@ bool hybrid_keygen(const struct algorithm *algorithm, const uint8_t *seed,
 
     workspace_close(&work);
     return outcome == DONE;
+}
+
+/* The ECDH part of a private key is its own seed, and is drawn in place. */
+static bool keygen_ecdh_part(const struct algorithm *algorithm, const struct key_pair *pair)
+{
+    struct seed source = {.bytes = pair->private_key, .len = algorithm->ecdh.seed};
+    enum outcome outcome = algorithm->curve == NULL ? DONE : UNUSABLE;
+
+    while (outcome == UNUSABLE && seed_next(algorithm, &source))
+        outcome = try_scalar(algorithm->curve, source.bytes, pair->public_key);
+    return outcome == DONE;
+}
+
+bool hybrid_keygen(const struct algorithm *algorithm, const uint8_t *seed,
+                   const struct key_pair *pair)
+{
+    const struct key_pair kem_part = {
+        .public_key = pair->public_key + algorithm->ecdh.public_key,
+        .private_key = pair->private_key + algorithm->ecdh.private_key,
+        .expanded = pair->expanded,
+    };
+    const enum pool_result pooled = seed == NULL ? pool_take(algorithm, &kem_part) : POOL_NONE;
+
+    if (pooled == POOL_NONE)
+        return keygen_both_parts(algorithm, seed, pair);
+    return pooled == POOL_TAKEN && keygen_ecdh_part(algorithm, pair);
 }
 
 static enum outcome try_recover(const struct algorithm *algorithm, const struct key_pair *pair)
@@ -214,10 +225,9 @@ static enum outcome try_encaps(const struct algorithm *algorithm, const uint8_t 
         .secret = secret + ecdh->secret,
     };
 
-    const enum outcome outcome = try_scalar(curve, ikme, ciphertext);
-    if (outcome != DONE)
-        return outcome;
-    if (curve != NULL && !curve->ecdh->derive(curve, ikme, ciphertext, public_key, secret))
+    if (curve != NULL && !curve->ecdh->is_scalar(curve, ikme))
+        return UNUSABLE;
+    if (curve != NULL && !curve->ecdh->exchange(curve, ikme, public_key, ciphertext, secret))
         return FAILED;
     kem_encaps(algorithm->kem, &item, 1, scratch);
     return item.ok ? DONE : UNUSABLE;

@@ -20,7 +20,10 @@ struct key_pair {
     void *expanded; /* the KEM's expanded private key, aligned to KEM_ALIGN */
 };
 
-/* Fills the pair from `seed`, or at random if that is NULL. After a failure, wipe the pair. */
+/*
+ * Fills the pair from `seed`. If that is NULL, it does so at random, with the KEM's part from the
+ * key pool if there is one. After a failure, wipe the pair.
+ */
 bool hybrid_keygen(const struct algorithm *algorithm, const uint8_t *seed,
                    const struct key_pair *pair);
 

@@ -9,10 +9,12 @@
 
 #include "provider/error.h"
 #include "provider/operations.h"
+#include "provider/pool.h"
 #include "provider/random.h"
 #include "provider/settings.h"
 
 #define PARAM_BACKEND "backend"
+#define PARAM_KEY_POOL "key_pool"
 
 static OSSL_FUNC_provider_gettable_params_fn gettable_params;
 static OSSL_FUNC_provider_get_params_fn get_params;
@@ -27,6 +29,7 @@ static const OSSL_PARAM *gettable_params(void *provctx)
         OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_BUILDINFO, NULL, 0),
         OSSL_PARAM_int(OSSL_PROV_PARAM_STATUS, NULL),
         OSSL_PARAM_utf8_ptr(PARAM_BACKEND, NULL, 0),
+        OSSL_PARAM_size_t(PARAM_KEY_POOL, NULL),
         OSSL_PARAM_END,
     };
     (void)provctx;
@@ -43,11 +46,13 @@ static int get_params(void *provctx, OSSL_PARAM params[])
 {
     const struct provider *provider = provctx;
     OSSL_PARAM *status = OSSL_PARAM_locate(params, OSSL_PROV_PARAM_STATUS);
+    OSSL_PARAM *key_pool = OSSL_PARAM_locate(params, PARAM_KEY_POOL);
 
     return answer_text(params, OSSL_PROV_PARAM_NAME, "Trellis") &&
            answer_text(params, OSSL_PROV_PARAM_VERSION, TRELLIS_VERSION) &&
            answer_text(params, OSSL_PROV_PARAM_BUILDINFO, provider->build_info) &&
            answer_text(params, PARAM_BACKEND, backend_name(provider->backend)) &&
+           (key_pool == NULL || OSSL_PARAM_set_size_t(key_pool, pool_size(provider->pool))) &&
            (status == NULL || OSSL_PARAM_set_int(status, 1));
 }
 
@@ -71,6 +76,7 @@ static void teardown(void *provctx)
 
     for (enum curve_id id = 0; id < CURVE_COUNT; id++)
         curve_cleanup(&provider->curves[id]);
+    pool_free(provider->pool);
     random_slots_free(provider->random_slots);
     OSSL_LIB_CTX_free(provider->libctx);
     OPENSSL_free(provider);
@@ -111,6 +117,19 @@ static bool core_init(struct core *core, const OSSL_CORE_HANDLE *handle, const O
            core->vset_error != NULL;
 }
 
+/* What `openssl list -providers -verbose` shows, so that a pool that is not in force is seen. */
+static void describe(struct provider *provider, const struct settings *settings)
+{
+    char pool[32] = "";
+
+    if (provider->pool != NULL)
+        (void)snprintf(pool, sizeof pool, ", key pool %zu", pool_size(provider->pool));
+    else if (settings->key_pool != 0)
+        (void)snprintf(pool, sizeof pool, ", key pool unavailable");
+    (void)snprintf(provider->build_info, sizeof provider->build_info, "%s%s, back end %s",
+                   TRELLIS_VERSION, pool, backend_name(settings->backend));
+}
+
 /*
  * Nothing here may fetch an algorithm or draw randomness: the default provider may load after this
  * one. Nor may it start a thread: servers load providers and then fork.
@@ -121,8 +140,8 @@ static bool set_up(struct provider *provider, const OSSL_DISPATCH *in)
     if (!settings_read(&settings, provider))
         return false;
     provider->backend = settings.backend;
-    (void)snprintf(provider->build_info, sizeof provider->build_info, "%s, back end %s",
-                   TRELLIS_VERSION, backend_name(settings.backend));
+    provider->pool = pool_new(settings.key_pool);
+    describe(provider, &settings);
 
     provider->libctx = OSSL_LIB_CTX_new_child(provider->core.handle, in);
     if (provider->libctx == NULL) {

@@ -7,6 +7,7 @@
 #include <openssl/params.h>
 
 #include "provider/error.h"
+#include "provider/pool.h"
 #include "provider/provider.h"
 
 /* The most characters of a bad value that a message repeats. */
@@ -115,6 +116,21 @@ static bool parse_number(const char *text, uint16_t *number)
     return value >= 1 && value <= UINT16_MAX;
 }
 
+static bool read_key_pool(const struct provider *provider, uint16_t *size)
+{
+    const struct setting setting = from_section(provider, "", "key_pool");
+    char why[64];
+
+    *size = 0;
+    if (setting.value == NULL || strcmp(setting.value, "off") == 0 ||
+        strcmp(setting.value, "0") == 0)
+        return true;
+    if (parse_number(setting.value, size) && *size <= POOL_MAX_SIZE)
+        return true;
+    (void)snprintf(why, sizeof why, "expected off, or 0 to %d", POOL_MAX_SIZE);
+    return refuse(provider, &setting, why);
+}
+
 /*
  * Why a code point cannot be ours, or NULL. The list is fixed because the default provider may not
  * be loaded yet, and so that a file means the same to every version of OpenSSL.
@@ -186,7 +202,8 @@ static bool check_distinct(const struct provider *provider, const uint16_t code_
 
 bool settings_read(struct settings *settings, const struct provider *provider)
 {
-    if (!read_backend(provider, &settings->backend))
+    if (!read_backend(provider, &settings->backend) ||
+        !read_key_pool(provider, &settings->key_pool))
         return false;
     for (enum algorithm_id id = 0; id < ALGORITHM_COUNT; id++) {
         if (!read_code_point(provider, id, &settings->code_points[id]))

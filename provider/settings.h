@@ -11,6 +11,7 @@
 struct settings {
     enum backend backend;                  /* an available one */
     uint16_t code_points[ALGORITHM_COUNT]; /* distinct, or CODE_POINT_OFF */
+    uint16_t key_pool;                     /* 0 for none */
 };
 
 /* Fails on the first bad setting, with an error that names it. Uses only `provider->core`. */

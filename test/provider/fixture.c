@@ -1,7 +1,9 @@
 #include "test/provider/fixture.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
+#include <openssl/conf.h>
 #include <openssl/crypto.h>
 
 static const struct test_curve no_curve = {NULL, 0, 0, 0};
@@ -43,6 +45,24 @@ void library_open(struct library *library)
     library_open_empty(library);
     assert_non_null(library_load(library, "default"));
     assert_non_null(library_load(library, "trellis"));
+}
+
+void library_configure(struct library *library, const char *lines)
+{
+    char text[2048];
+
+    library_open_empty(library);
+    (void)snprintf(text, sizeof text,
+                   "openssl_conf = init\n[init]\nproviders = providers\n"
+                   "[providers]\ntrellis = trellis\n"
+                   "[trellis]\nmodule = trellis.so\n%s\n",
+                   lines);
+    BIO *file = BIO_new_mem_buf(text, -1);
+    CONF *conf = NCONF_new_ex(library->ctx, NULL);
+    assert_true(NCONF_load_bio(conf, file, NULL) > 0);
+    assert_true(CONF_modules_load(conf, NULL, 0) > 0);
+    NCONF_free(conf);
+    BIO_free(file);
 }
 
 OSSL_PROVIDER *library_load(struct library *library, const char *name)

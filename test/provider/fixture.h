@@ -54,6 +54,9 @@ void library_open(struct library *library); /* with default, then trellis */
 OSSL_PROVIDER *library_load(struct library *library, const char *name);
 void library_close(struct library *library);
 
+/* Opens an empty library, with a configuration whose section for trellis holds `lines`. */
+void library_configure(struct library *library, const char *lines);
+
 /* One algorithm, with a key of each kind and one exchange, the same in every run. */
 struct fixture {
     OSSL_LIB_CTX *libctx;

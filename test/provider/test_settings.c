@@ -3,35 +3,16 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include <openssl/conf.h>
 #include <openssl/core_names.h>
 
 #include "test/provider/fixture.h"
+#include "test/provider/guarded.h"
 
 static struct library library;
 
-/* Reads a configuration whose section for the provider holds `lines`. */
-static void configure(const char *lines)
-{
-    char text[2048];
-
-    library_open_empty(&library);
-    (void)snprintf(text, sizeof text,
-                   "openssl_conf = init\n[init]\nproviders = providers\n"
-                   "[providers]\ntrellis = trellis\n"
-                   "[trellis]\nmodule = trellis.so\n%s\n",
-                   lines);
-    BIO *file = BIO_new_mem_buf(text, -1);
-    CONF *conf = NCONF_new_ex(library.ctx, NULL);
-    assert_true(NCONF_load_bio(conf, file, NULL) > 0);
-    assert_true(CONF_modules_load(conf, NULL, 0) > 0);
-    NCONF_free(conf);
-    BIO_free(file);
-}
-
 static OSSL_PROVIDER *load_with(const char *lines)
 {
-    configure(lines);
+    library_configure(&library, lines);
     return library_load(&library, "trellis");
 }
 
@@ -108,6 +89,33 @@ static void messages_tame_what_they_quote(void **state)
     expect_refusal("", "= \"?[2J?%s?\": expected");
     setenv("TRELLIS_BACKEND", "0123456789012345678901234567890123456789", 1);
     expect_refusal("", "= \"01234567890123456789012345678901...\": expected");
+}
+
+static void expect_key_pool(const char *lines, size_t expected)
+{
+    const OSSL_PROVIDER *provider = load_with(lines);
+
+    assert_non_null(provider);
+    assert_int_equal(key_pool_of(provider), can_wipe_on_fork() ? expected : 0);
+    library_close(&library);
+}
+
+static void the_key_pool_is_off_unless_it_has_a_size(void **state)
+{
+    static const char *const bad[] = {"", "on", "-1", "1025", "65568", "032", "32 keys", "1e2"};
+    (void)state;
+
+    expect_key_pool("", 0);
+    expect_key_pool("key_pool = off", 0);
+    expect_key_pool("key_pool = 0", 0);
+    expect_key_pool("key_pool = 1", 1);
+    expect_key_pool("key_pool = 1024", 1024);
+    for (size_t i = 0; i < COUNT(bad); i++) {
+        char line[64], message[64];
+        (void)snprintf(line, sizeof line, "key_pool = %s", bad[i]);
+        (void)snprintf(message, sizeof message, "key_pool = \"%s\": expected off", bad[i]);
+        expect_refusal(line, message);
+    }
 }
 
 struct groups {
@@ -261,7 +269,7 @@ static void a_failed_activation_is_reported_on_stderr(void **state)
 
     assert_true(log != NULL && saved >= 0);
     assert_int_equal(dup2(fileno(log), STDERR_FILENO), STDERR_FILENO);
-    configure("activate = 1\ncode_point.saber = 0x0a0a");
+    library_configure(&library, "activate = 1\ncode_point.saber = 0x0a0a");
     assert_int_equal(dup2(saved, STDERR_FILENO), STDERR_FILENO);
     assert_true(pread(fileno(log), text, sizeof text - 1, 0) > 0);
     assert_string_equal(text, "trellis: not loaded: code_point.saber = \"0x0a0a\": "
@@ -277,6 +285,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_section_chooses_the_back_end),
+        cmocka_unit_test(the_key_pool_is_off_unless_it_has_a_size),
         cmocka_unit_test_teardown(the_environment_overrides_the_section, clear_environment),
         cmocka_unit_test_teardown(messages_tame_what_they_quote, clear_environment),
         cmocka_unit_test(every_group_can_stay_move_or_go),
