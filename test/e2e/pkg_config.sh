@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Programs build against the installed library through pkg-config, and see only trellis_ names.
+
+source "$(dirname "$0")/harness.sh"
+
+for command in cmake pkg-config cc nm readelf; do
+  require_command "$command"
+done
+[[ -z ${TRELLIS_PRELOAD-} ]] || skip "a sanitized library needs a sanitized program"
+
+DESTDIR=$work/staged quietly cmake --install "$build_dir" --prefix /opt/trellis \
+  --component Unspecified
+PKG_CONFIG_PATH=$(dirname "$(find "$work/staged" -name trellis.pc)")
+export PKG_CONFIG_PATH
+libdir=$(dirname "$PKG_CONFIG_PATH")
+
+expect_equal "foreign names in the shared library" "" \
+  "$(nm --dynamic --defined-only "$libdir/libtrellis.so" | awk '$3 !~ /^trellis_/')"
+expect_equal "foreign names in the static library" "" \
+  "$(nm --extern-only --defined-only "$libdir/libtrellis.a" | awk 'NF == 3 && $3 !~ /^trellis_/')"
+readelf --dynamic "$libdir/libtrellis.so" >"$work/dynamic"
+expect_line "the soname" 'SONAME.*\[libtrellis\.so\.0\]' "$work/dynamic"
+if grep -q 'libcrypto\|libssl' "$work/dynamic"; then die "the library needs OpenSSL"; fi
+
+# expect_program WHAT OUTPUT COMPILER ARGUMENT...
+expect_program() {
+  quietly "${@:3}" -Wall -Wextra -Wpedantic -Werror -o "$work/program"
+  LD_LIBRARY_PATH=$libdir "$work/program" >"$work/output"
+  expect_line "$1" "$2" "$work/output"
+}
+
+read -ra shared < <(pkg-config --cflags --libs trellis)
+read -ra static < <(pkg-config --cflags --libs --static trellis)
+expect_program "the demo, shared" 'exchanges agree$' cc -std=c99 "$root/demo/batch.c" "${shared[@]}"
+expect_program "the demo, static" 'exchanges agree$' cc "$root/demo/batch.c" \
+  "${static[@]/#-ltrellis/-l:libtrellis.a}"
+
+awk '/^```c$/ { on = 1; next } on && /^```$/ { exit } on' "$root/docs/library.md" >"$work/example.c"
+expect_program "the example in the docs" '^success$' cc "$work/example.c" "${shared[@]}"
+if command -v c++ >/dev/null; then
+  expect_program "the same as C++" '^success$' c++ -x c++ "$work/example.c" "${shared[@]}"
+fi
