@@ -7,6 +7,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$" AND CMAKE_SIZEOF_VOID
 endif()
 # backends/backend.c checks for the same extensions at run time.
 set(TRELLIS_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mpclmul)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU) # which would copy polynomials with the slower REP MOVS
+  list(APPEND TRELLIS_FLAGS_avx2 -mstringop-strategy=libcall)
+endif()
 
 set(TRELLIS_SETS)
 # A parameter set: its name in algorithms.def, its scheme, and the macro that tells it apart.

@@ -2,6 +2,7 @@
 #define TRELLIS_AVX2_NTRU_KERNELS_H
 
 #include "backends/avx2/binary_field.h"
+#include "backends/avx2/ntru_ternary.h"
 #include "backends/avx2/sort.h"
 #include "backends/common/ntru_invert.h"
 #include "backends/common/ntru_multiply.h"
@@ -11,6 +12,7 @@ struct ntru_work {
         struct multiply_work multiply;
         struct invert_work invert;
         struct binary_work binary;
+        struct ternary_work ternary;
     };
 };
 
@@ -18,6 +20,15 @@ static void ntru_multiply(struct ntru_poly *out, const struct ntru_poly *a,
                           const struct ntru_poly *b, struct ntru_work *work)
 {
     multiply_cyclic(out, a, b, &work->multiply);
+}
+
+static void ntru_multiply_ternary(struct ntru_poly *out, const struct ntru_poly *a,
+                                  const struct ntru_poly *s, struct ntru_work *work)
+{
+    if (NTRU_N < 1024) /* beyond that, the splits of the general product gain more */
+        multiply_by_lookup(out, a, s, &work->ternary);
+    else
+        ntru_multiply(out, a, s, work);
 }
 
 NEVER_INLINE void ntru_invert_mod_2(struct ntru_poly *out, const struct ntru_poly *a,

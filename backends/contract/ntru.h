@@ -50,6 +50,13 @@ static void ntru_multiply(struct ntru_poly *out, const struct ntru_poly *a,
                           const struct ntru_poly *b, struct ntru_work *work);
 
 /*
+ * The same for a ternary `s`, and perhaps quicker. If `a` is ternary too, the result is as right as
+ * that of ntru_multiply; otherwise only its low eight bits are.
+ */
+static void ntru_multiply_ternary(struct ntru_poly *out, const struct ntru_poly *a,
+                                  const struct ntru_poly *s, struct ntru_work *work);
+
+/*
  * out = 1 / a modulo (2, Phi), with coefficients in {0, 1}; and modulo (3, Phi), ternary. Both `a`
  * and `out` have degree below n - 1, and they may be the same. Modulo 2 only the low bit of `a`
  * counts; modulo 3 it is ternary. Zero gives an arbitrary result of the right form.

@@ -18,6 +18,12 @@ static void ntru_multiply(struct ntru_poly *out, const struct ntru_poly *a,
     multiply_cyclic(out, a, b, &work->multiply);
 }
 
+static void ntru_multiply_ternary(struct ntru_poly *out, const struct ntru_poly *a,
+                                  const struct ntru_poly *s, struct ntru_work *work)
+{
+    ntru_multiply(out, a, s, work);
+}
+
 NEVER_INLINE void ntru_invert_mod_2(struct ntru_poly *out, const struct ntru_poly *a,
                                     struct ntru_work *work)
 {

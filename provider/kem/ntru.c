@@ -63,8 +63,8 @@ struct quotient {
 
 struct keygen_item {
     struct quotient f;  /* in S/3 */
-    struct quotient gf; /* in S/q */
-    struct ntru_poly g; /* G */
+    struct quotient gf; /* G f, in S/q */
+    struct ntru_poly g;
 };
 
 struct keygen_scratch {
@@ -119,9 +119,8 @@ static bool sample_key(struct keygen_item *key, const struct coins *coins, union
         set_one(&key->f.value);
         set_one(&key->g);
     }
-    for (size_t i = 0; i < N; i++)
-        key->g.c[i] *= 3;
-    multiply_q(&key->gf.value, &key->g, &key->f.value, &work->ring);
+    multiply_small(&key->gf.value, &key->g, &key->f.value, &work->ring);
+    scale_as_g(&key->gf.value, &work->sample);
     return ok;
 }
 
@@ -133,13 +132,15 @@ static void write_key(struct kem_keygen *item, const struct keygen_item *parts,
     struct ring_work *work = &scratch->work.ring;
     struct ntru_poly *h = &scratch->poly;
 
-    multiply_q(h, &parts->gf.inverse, &parts->g, work);
-    multiply_q(h, h, &parts->g, work);
+    multiply_small(h, &parts->g, &parts->g, work);
+    scale_as_g(h, &scratch->work.sample);
+    scale_as_g(h, &scratch->work.sample);
+    multiply_q(h, h, &parts->gf.inverse, work);
     pack_q(item->public_key, h);
     ct_publish(item->public_key, PACKED_Q_BYTES);
 
-    multiply_q(h, &parts->gf.inverse, &parts->f.value, work);
-    multiply_q(h, h, &parts->f.value, work);
+    multiply_small(h, &parts->f.value, &parts->f.value, work);
+    multiply_q(h, h, &parts->gf.inverse, work);
     reduce_mod_phi(h);
     ntru_pack_trits(key->f, &parts->f.value);
     ntru_pack_trits(key->f_inverse, &parts->f.inverse);

@@ -73,11 +73,11 @@ static void centre_mod_q(struct ntru_poly *a)
         a->c[i] = centre(a->c[i], NTRU_Q_BITS);
 }
 
-/* out = (x - 1) a, for `a` of degree below n - 1. */
+/* out = (x - 1) a */
 static inline void times_x_minus_1(struct ntru_poly *restrict out,
                                    const struct ntru_poly *restrict a)
 {
-    out->c[0] = (uint16_t)-a->c[0];
+    out->c[0] = (uint16_t)(a->c[N - 1] - a->c[0]);
     for (size_t i = 1; i < N; i++)
         out->c[i] = (uint16_t)(a->c[i - 1] - a->c[i]);
 }
@@ -115,11 +115,18 @@ static void multiply_q(struct ntru_poly *out, const struct ntru_poly *a, const s
     ntru_multiply(out, a, b, &work->kernel);
 }
 
+/* The same for two ternary polynomials. */
+static void multiply_small(struct ntru_poly *out, const struct ntru_poly *a,
+                           const struct ntru_poly *b, struct ring_work *work)
+{
+    ntru_multiply_ternary(out, a, b, &work->kernel);
+}
+
 /* A product of ternary polynomials in S/3. Over the integers its coefficients are at most n. */
 static void multiply_3(struct ntru_poly *out, const struct ntru_poly *a, const struct ntru_poly *b,
                        struct ring_work *work)
 {
-    ntru_multiply(out, a, b, &work->kernel);
+    multiply_small(out, a, b, work);
     const uint16_t top = centre(out->c[N - 1], NTRU_PRODUCT_BITS);
     for (size_t i = 0; i < N; i++)
         out->c[i] = mod_3((uint16_t)(centre(out->c[i], NTRU_PRODUCT_BITS) - top));
@@ -128,6 +135,17 @@ static void multiply_3(struct ntru_poly *out, const struct ntru_poly *a, const s
 static void invert_3(struct ntru_poly *out, const struct ntru_poly *a, struct ring_work *work)
 {
     ntru_invert_mod_3(out, a, &work->kernel);
+}
+
+/* A product with an inverse v of k bits. The first v is binary, and its step needs only three bits.
+ */
+static void multiply_by_inverse(struct ntru_poly *out, const struct ntru_poly *a,
+                                const struct ntru_poly *v, unsigned k, struct ring_work *work)
+{
+    if (k == 1)
+        ntru_multiply_ternary(out, a, v, &work->kernel);
+    else
+        ntru_multiply(out, a, v, &work->kernel);
 }
 
 /*
@@ -146,7 +164,7 @@ static void invert_q(struct ntru_poly *out, const struct ntru_poly *a, struct ri
     ntru_invert_mod_2(out, out, &work->kernel);
     for (unsigned k = 1; k < NTRU_Q_BITS; k = 2 * k + 1) {
         const uint16_t bit = (uint16_t)(1U << k);
-        multiply_q(&work->error, a, out, work);
+        multiply_by_inverse(&work->error, a, out, k, work);
         minus_e[0]--;
         reduce_mod_phi(&work->error);
         for (size_t i = 0; i < N / 2; i++) {
@@ -156,7 +174,7 @@ static void invert_q(struct ntru_poly *out, const struct ntru_poly *a, struct ri
         }
         factor[N - 1] = (uint16_t)((minus_e[N / 2] & bit) * bit);
         factor[0]++;
-        multiply_q(out, out, &work->factor, work);
+        multiply_by_inverse(out, &work->factor, out, k, work);
     }
 }
 

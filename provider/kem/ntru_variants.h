@@ -49,11 +49,18 @@ static uint32_t mask_bad_f(const struct ntru_poly *f)
     return mask_anticorrelated(f);
 }
 
-/* G / 3, which is (x - 1) g. */
 static void sample_g(struct ntru_poly *g, const uint8_t *bytes, struct sample_work *work)
 {
-    sample_f(&work->poly, bytes);
-    times_x_minus_1(g, &work->poly);
+    (void)work;
+    sample_f(g, bytes);
+}
+
+/* Multiplies by G / g, which is 3 (x - 1). */
+static void scale_as_g(struct ntru_poly *restrict a, struct sample_work *restrict work)
+{
+    for (size_t i = 0; i < N; i++)
+        work->poly.c[i] = (uint16_t)(3 * a->c[i]);
+    times_x_minus_1(a, &work->poly);
 }
 
 /* Takes G / 3, centred, with a sum of zero modulo q. Destroys it. Its prefix sums are -g. */
@@ -141,10 +148,17 @@ static uint32_t mask_bad_m(const struct ntru_poly *m)
     return ct_mask_nonzero((uint16_t)(weight ^ WEIGHT) | sum_of(m, N));
 }
 
-/* G / 3, which is g. */
 static void sample_g(struct ntru_poly *g, const uint8_t *bytes, struct sample_work *work)
 {
     sample_m(g, bytes, work);
+}
+
+/* Multiplies by G / g, which is 3. */
+static void scale_as_g(struct ntru_poly *a, struct sample_work *work)
+{
+    (void)work;
+    for (size_t i = 0; i < N; i++)
+        a->c[i] *= 3;
 }
 
 /* Takes G / 3, centred. */

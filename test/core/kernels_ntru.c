@@ -56,6 +56,30 @@ static void products(void **state)
     }
 }
 
+/* The constant operands make the partial sums as large as they can be. */
+static void ternary_products(void **state)
+{
+    struct ntru_poly a, s;
+    uint16_t expected[N];
+
+    (void)state;
+    for (unsigned round = 0; round < 16; round++) {
+        const bool small = round < 12;
+        ternary_operand(&a, 3 + round % 3);
+        ternary_operand(&s, 2 + round % 4);
+        a.c[N - 1] = s.c[N - 1] = round % 2 == 0 ? 1 : 0xffff;
+        if (!small)
+            random_fill(&a, sizeof a);
+        schoolbook(expected, &a, &s);
+        random_fill(&work, sizeof work);
+        struct ntru_poly *out = round % 2 == 0 ? &a : &s;
+        ntru_multiply_ternary(out, &a, &s, &work);
+        for (size_t i = 0; i < N; i++)
+            assert_int_equal((out->c[i] ^ expected[i]) % (small ? 1U << NTRU_PRODUCT_BITS : 256),
+                             0);
+    }
+}
+
 static void inverses(void **state)
 {
     struct ntru_poly a, inverse;
@@ -141,7 +165,8 @@ static void sorting(void **state)
 int run_kernel_tests(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(products), cmocka_unit_test(inverses), cmocka_unit_test(trits),
+        cmocka_unit_test(products), cmocka_unit_test(ternary_products),
+        cmocka_unit_test(inverses), cmocka_unit_test(trits),
         cmocka_unit_test(words),    cmocka_unit_test(sorting),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
