@@ -2,6 +2,7 @@
 #ifndef TRELLIS_PORTABLE_LIZARMONG_KERNELS_H
 #define TRELLIS_PORTABLE_LIZARMONG_KERNELS_H
 
+#include "backends/bytes.h"
 #include "backends/portable/lizarmong_sample.h"
 
 struct lizarmong_dense {
@@ -25,18 +26,20 @@ static void lizarmong_load_ternary(struct lizarmong_ternary *out, const struct l
     out->poly = *in;
 }
 
-static void lizarmong_multiply(struct lizarmong_poly *restrict out,
-                               const struct lizarmong_dense *restrict a,
-                               const struct lizarmong_ternary *restrict s)
+NEVER_INLINE void lizarmong_multiply(struct lizarmong_poly *out, const struct lizarmong_dense *a,
+                                     const struct lizarmong_ternary *s)
 {
-    memset(out, 0, sizeof *out);
+    uint8_t sums[LIZARMONG_N] = {0}; /* a local array, which a compiler knows to overlap nothing */
+
     for (size_t j = 0; j < LIZARMONG_N; j++) {
         const uint8_t *shifted = a->diagonals + LIZARMONG_N - j;
         const uint8_t keep = (uint8_t)ct_mask_bit(s->poly.c[j]);
         const uint8_t negate = (uint8_t)ct_mask_bit(s->poly.c[j] >> 7);
         for (size_t i = 0; i < LIZARMONG_N; i++)
-            out->c[i] += (uint8_t)(((shifted[i] & keep) ^ negate) - negate);
+            sums[i] += (uint8_t)(((shifted[i] & keep) ^ negate) - negate);
+        __asm__ volatile("" ::: "memory"); /* or GCC merges two passes, and vectorises neither */
     }
+    memcpy(out->c, sums, sizeof sums);
 }
 
 #endif
