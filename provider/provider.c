@@ -165,6 +165,14 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
                                                               const OSSL_DISPATCH **out,
                                                               void **provctx)
 {
+    /*
+     * In a host of another major version, the module brings a libcrypto of its own, which must not
+     * clean up at exit before the host has unloaded the module. If the libcrypto is the host's, that
+     * choice has been made already and this does nothing.
+     */
+    if (!OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL))
+        return 0;
+
     struct provider *provider = OPENSSL_zalloc(sizeof *provider);
     if (provider == NULL)
         return 0;
