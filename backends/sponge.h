@@ -5,8 +5,7 @@
 #include <stdbool.h>
 
 #include "backends/contract/keccak.h"
-
-enum hash { SHAKE128, SHAKE256, SHA3_256, SHA3_512 };
+#include "backends/hash.h"
 
 /* Input and output are secret; their lengths are public. They may overlap within one job. */
 struct hash_job {

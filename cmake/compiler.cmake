@@ -16,21 +16,28 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(_DEFAULT_SOURCE TRELLIS_VERSION="${PROJECT_VERSION}")
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
-                    -Wformat=2 -Wundef -fstack-protector-strong)
+# Options for the host's compilers. nvcc gets its own in cuda.cmake.
+function(add_host_options languages)
+  foreach(option ${ARGN})
+    add_compile_options($<$<COMPILE_LANGUAGE:${languages}>:${option}>)
+  endforeach()
+endfunction()
+add_host_options(C,CXX -Wall -Wextra -Wpedantic -Wshadow -Wvla -Wformat=2 -Wundef
+                 -fstack-protector-strong)
+add_host_options(C -Wstrict-prototypes -Wmissing-prototypes)
 # Lazy binding would also save the vector registers, secrets and all, deep in the stack.
 add_link_options(LINKER:-z,relro,-z,now,-z,noexecstack)
 
 if(TRELLIS_WERROR)
-  add_compile_options(-Werror)
+  add_host_options(C,CXX -Werror)
 endif()
 if(TRELLIS_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer)
+  add_host_options(C,CXX -fsanitize=address,undefined -fno-sanitize-recover=all
+                   -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
   add_compile_definitions(TRELLIS_SANITIZE)
 endif()
 if(TRELLIS_VALGRIND)
   add_compile_definitions(TRELLIS_VALGRIND)
-  add_compile_options(-gdwarf-4) # Valgrind 3.19 cannot read Clang's DWARF 5
+  add_host_options(C,CXX -gdwarf-4) # Valgrind 3.19 cannot read Clang's DWARF 5
 endif()

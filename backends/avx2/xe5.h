@@ -10,7 +10,6 @@
 #include "backends/avx2/vector.h"
 #include "backends/contract/xe5.h"
 
-#define XE5_PARITY_BITS 234
 #define XE5_PADDED (XE5_PAYLOAD_BITS + 64)
 
 struct xe5_work {

@@ -1,5 +1,5 @@
 /*
- * LizarMong's parameters and kernels, in Z_256[x] / (x^n + 1). The build sets LIZARMONG_N. A back
+ * LizarMong's kernels, in Z_256[x] / (x^n + 1). A back
  * end's lizarmong_kernels.h defines the opaque types and the functions. Every operand may be
  * secret, and none overlaps another.
  */
@@ -9,15 +9,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if LIZARMONG_N != 512 && LIZARMONG_N != 1024
-#error "LIZARMONG_N must be 512 or 1024"
-#endif
+#include "backends/contract/lizarmong_parameters.h"
 
-/* The number of coefficients of s and of r that are not zero. */
-#define LIZARMONG_WEIGHT 128
-
-/* A sampler reads one block. The buffer has room after it, which may be read but does not count. */
-#define LIZARMONG_BLOCK_BYTES 512
+/* A block has room after it, which may be read but does not count. */
 struct lizarmong_block {
     uint8_t bytes[LIZARMONG_BLOCK_BYTES + 8];
 };

@@ -1,5 +1,5 @@
 /*
- * NTRU's parameters and kernels. The build sets NTRU_N. A back end's ntru_kernels.h defines the
+ * NTRU's kernels. A back end's ntru_kernels.h defines the
  * opaque type and the functions. Every operand may be secret.
  *
  * Phi is 1 + x + ... + x^(n-1). It is irreducible modulo 2 and modulo 3 for each of these n.
@@ -11,26 +11,11 @@
 #include <stdint.h>
 
 #include "backends/bytes.h"
-
-#if NTRU_N == 509 || NTRU_N == 677
-#define NTRU_Q_BITS 11
-#elif NTRU_N == 821 || NTRU_N == 1229
-#define NTRU_Q_BITS 12
-#elif NTRU_N == 701
-#define NTRU_Q_BITS 13
-#elif NTRU_N == 1373
-#define NTRU_Q_BITS 14
-#else
-#error "NTRU_N is not the degree of a parameter set"
-#endif
-
-#define NTRU_HRSS (NTRU_N == 701 || NTRU_N == 1373)
+#include "backends/contract/ntru_parameters.h"
 
 /* Products are right in this many bits: enough for q, and for a sum of n terms in {-1, 0, 1}. */
 #define NTRU_PRODUCT_BITS (NTRU_Q_BITS > 12 ? NTRU_Q_BITS : 12)
 
-#define NTRU_TRIT_BYTES ((size_t)(NTRU_N - 1 + 4) / 5)
-#define NTRU_SORT_INPUT_BYTES ((size_t)30 * (NTRU_N - 1) / 8)
 #define NTRU_SORT_WORDS ROUND_UP(NTRU_N - 1, 64)
 
 /* Coefficients are 16-bit two's complement. A "ternary" polynomial has them in {-1, 0, 1}. */

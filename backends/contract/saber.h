@@ -1,7 +1,6 @@
 /*
- * SABER's parameters, and its products in Z[x] / (x^256 + 1) modulo q = 2^13. The build sets
- * SABER_RANK. A back end's saber_kernels.h defines the three opaque types and the functions.
- * Every operand may be secret, and none overlaps another.
+ * SABER's products in Z[x] / (x^256 + 1) modulo q = 2^13. A back end's saber_kernels.h defines the
+ * three opaque types and the functions. Every operand may be secret, and none overlaps another.
  */
 #ifndef TRELLIS_CONTRACT_SABER_H
 #define TRELLIS_CONTRACT_SABER_H
@@ -9,22 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SABER_N 256
-#define SABER_Q_BITS 13
-#define SABER_P_BITS 10
-
-#if SABER_RANK == 2
-#define SABER_MU 10
-#define SABER_T_BITS 3
-#elif SABER_RANK == 3
-#define SABER_MU 8
-#define SABER_T_BITS 4
-#elif SABER_RANK == 4
-#define SABER_MU 6
-#define SABER_T_BITS 6
-#else
-#error "SABER_RANK must be 2, 3 or 4"
-#endif
+#include "backends/contract/saber_parameters.h"
 
 struct saber_poly {
     _Alignas(32) uint16_t c[SABER_N];

@@ -119,9 +119,23 @@ struct exchange exchange_started(const struct kem *kem)
     return x;
 }
 
-int run_for_each_kem(const char *family, const struct CMUnitTest *tests, size_t count)
+int run_for_kem(const struct kem *kem, const struct CMUnitTest *tests, size_t count)
 {
     struct CMUnitTest *bound = allocate(count * sizeof *bound);
+
+    for (size_t i = 0; i < count; i++) {
+        bound[i] = tests[i];
+        bound[i].initial_state = (void *)kem;
+    }
+    printf("%s, with the %s back end\n", kem->name, backend_name(kem->backend));
+    random_seed(kem->private_key_bytes);
+    const int failures = _cmocka_run_group_tests(kem->name, bound, count, NULL, NULL);
+    free(bound);
+    return failures;
+}
+
+int run_for_each_kem(const char *family, const struct CMUnitTest *tests, size_t count)
+{
     int failures = 0;
 
     for (enum backend backend = 0; backend < BACKEND_COUNT; backend++) {
@@ -131,17 +145,9 @@ int run_for_each_kem(const char *family, const struct CMUnitTest *tests, size_t 
         }
         for (size_t set = 0; kem_name(set) != NULL; set++) {
             const struct kem *kem = kem_find(kem_name(set), backend);
-            if (!in_family(kem, family))
-                continue;
-            for (size_t i = 0; i < count; i++) {
-                bound[i] = tests[i];
-                bound[i].initial_state = (void *)kem;
-            }
-            printf("%s on %s\n", kem->name, backend_name(backend));
-            random_seed(set);
-            failures += _cmocka_run_group_tests(kem->name, bound, count, NULL, NULL);
+            if (in_family(kem, family))
+                failures += run_for_kem(kem, tests, count);
         }
     }
-    free(bound);
     return failures != 0;
 }

@@ -53,10 +53,10 @@ struct exchange exchange_started(const struct kem *kem);
 bool is_zero(const void *data, size_t len);
 bool in_family(const struct kem *kem, const char *family);
 
-/*
- * Runs the tests once for each back end and each set with `family` in its name. A test finds its
- * `const struct kem *` in *state. Returns the exit status.
- */
+/* Runs tests that find their `const struct kem *` in *state. Returns the number of failures. */
+int run_for_kem(const struct kem *kem, const struct CMUnitTest *tests, size_t count);
+
+/* The same for each back end and each set with `family` in its name. Returns the exit status. */
 int run_for_each_kem(const char *family, const struct CMUnitTest *tests, size_t count);
 
 /* kernel_main.c runs this, from a kernels_*.c file, if the machine has that back end. */
