@@ -1,5 +1,5 @@
 add_executable(check-vectors check_vectors.c vector_file.c)
-target_link_libraries(check-vectors PRIVATE trellis_core)
+target_link_libraries(check-vectors PRIVATE trellis_gpu)
 set_target_properties(check-vectors PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # The trellis command. What needs neither a KEM nor OpenSSL is a library, for the tests to link.

@@ -5,13 +5,18 @@
 #include <string.h>
 
 #include "backends/bytes.h"
-#include "provider/kem/kem.h"
+#include "provider/kem/gpu_module.h"
 #include "tools/vector_file.h"
 
 enum { EXIT_MISMATCH = 1, EXIT_UNUSABLE = 2 };
 
+/* Generous, since the simulator is slow and nothing here is timed. */
+#define GPU_TIMEOUT_MS 60000
+
 struct checker {
     const struct kem *kem;
+    struct gpu *gpu; /* if not NULL, it does every encapsulation and decapsulation */
+    const char *backend;
     const char *path;
     struct vector_block block;
     uint8_t out[2][VECTOR_MAX_BYTES];
@@ -28,7 +33,7 @@ static void usage(FILE *to)
         if (backend_available(backend))
             fprintf(to, " %s", backend_name(backend));
     }
-    fputs("\nsets:", to);
+    fputs("\nwith a module: cuda cuda-sim\nsets:", to);
     for (size_t i = 0; kem_name(i) != NULL; i++)
         fprintf(to, " %s", kem_name(i));
     fputs("\n\nExits with 0 if every check passes, 1 on a mismatch, and 2 if it cannot check.\n",
@@ -50,8 +55,16 @@ static int unusable(const char *subject, const char *problem)
     return EXIT_UNUSABLE;
 }
 
+static bool device_failed(const struct checker *c)
+{
+    return c->gpu != NULL && gpu_problem(c->gpu) != NULL;
+}
+
+/* A fault of the device is no mismatch, and is reported by itself. */
 static void record(struct checker *c, bool ok, const char *failure)
 {
+    if (device_failed(c))
+        return;
     if (ok) {
         c->passed++;
         return;
@@ -82,17 +95,40 @@ static bool equals(const struct checker *c, const uint8_t *bytes, enum vector_fi
     return memcmp(bytes, field(c, name), c->block.field[name].len) == 0;
 }
 
+/* Returns whether the private key is well formed. */
+static bool decaps(struct checker *c, const uint8_t *ciphertext)
+{
+    if (c->gpu != NULL) {
+        struct gpu_decaps item = {field(c, FIELD_SK), ciphertext, c->out[0], false};
+        return gpu_decaps(c->gpu, c->kem, &item, 1) && item.ok;
+    }
+
+    struct kem_expand key = {.private_key = field(c, FIELD_SK), .expanded = c->expanded};
+    struct kem_decaps item = {c->expanded, ciphertext, c->out[0]};
+    kem_expand(c->kem, &key, 1, c->scratch);
+    if (key.ok)
+        kem_decaps(c->kem, &item, 1, c->scratch);
+    return key.ok;
+}
+
+static bool encaps(struct checker *c)
+{
+    struct kem_encaps item = {field(c, FIELD_PK), field(c, FIELD_IKME), c->out[0], c->out[1],
+                              false};
+
+    if (c->gpu != NULL)
+        return gpu_encaps(c->gpu, c->kem, &item, 1, false) && item.ok;
+    kem_encaps(c->kem, &item, 1, c->scratch);
+    return item.ok;
+}
+
 static void check_decaps(struct checker *c, enum vector_field ct, enum vector_field ss,
                          const char *failure)
 {
     if (!take(c, 1U << FIELD_SK | 1U << ct | 1U << ss))
         return;
-    struct kem_expand key = {.private_key = field(c, FIELD_SK), .expanded = c->expanded};
-    struct kem_decaps item = {c->expanded, field(c, ct), c->out[0]};
-    kem_expand(c->kem, &key, 1, c->scratch);
-    if (key.ok)
-        kem_decaps(c->kem, &item, 1, c->scratch);
-    record(c, key.ok && equals(c, c->out[0], ss), key.ok ? failure : "sk is malformed");
+    const bool ok = decaps(c, field(c, ct));
+    record(c, ok && equals(c, c->out[0], ss), ok ? failure : "sk is malformed");
 }
 
 static void check_block(struct checker *c)
@@ -109,10 +145,7 @@ static void check_block(struct checker *c)
         record(c, item.ok && equals(c, c->out[0], FIELD_PK), "sk is not a private key for pk");
     }
     if (take(c, 1U << FIELD_PK | 1U << FIELD_IKME | 1U << FIELD_CT | 1U << FIELD_SS)) {
-        struct kem_encaps item = {field(c, FIELD_PK), field(c, FIELD_IKME), c->out[0], c->out[1],
-                                  false};
-        kem_encaps(c->kem, &item, 1, c->scratch);
-        record(c, item.ok && equals(c, c->out[0], FIELD_CT) && equals(c, c->out[1], FIELD_SS),
+        record(c, encaps(c) && equals(c, c->out[0], FIELD_CT) && equals(c, c->out[1], FIELD_SS),
                "encapsulation to pk with ikme does not give ct and ss");
     }
     check_decaps(c, FIELD_CT, FIELD_SS, "decapsulation of ct does not give ss");
@@ -150,6 +183,8 @@ static int check_stream(struct checker *c, FILE *stream)
             return EXIT_UNUSABLE;
         c->used = 0;
         check_block(c);
+        if (device_failed(c))
+            return unusable(c->backend, gpu_problem(c->gpu));
         for (enum vector_field i = 0; i < FIELD_COUNT; i++) {
             char failure[80];
             if (c->block.field[i].len == 0 || (c->used >> i & 1) != 0)
@@ -166,12 +201,15 @@ static int check_stream(struct checker *c, FILE *stream)
     }
     if (c->passed + c->failed == 0)
         return unusable(c->path, "the file has no vectors");
-    printf("%s on %s: %lu of %lu checks passed\n", c->kem->name, backend_name(c->kem->backend),
-           c->passed, c->passed + c->failed);
+    printf("%s on %s: %lu of %lu checks passed\n", c->kem->name, c->backend, c->passed,
+           c->passed + c->failed);
+    if (c->gpu != NULL)
+        printf("key generation and recovery have no kernels: any checks of them ran on %s\n",
+               backend_name(c->kem->backend));
     return c->failed == 0 ? EXIT_SUCCESS : EXIT_MISMATCH;
 }
 
-static int check_file(const struct kem *kem, const char *path)
+static int check_file(const struct kem *kem, struct gpu *gpu, const char *backend, const char *path)
 {
     static struct checker c;
     size_t scratch_bytes = 0;
@@ -184,6 +222,8 @@ static int check_file(const struct kem *kem, const char *path)
             scratch_bytes = kem_scratch_bytes(kem, op, 1);
     }
     c.kem = kem;
+    c.gpu = gpu;
+    c.backend = backend;
     c.path = path;
     c.scratch = aligned_alloc(KEM_ALIGN, scratch_bytes);
     c.expanded = aligned_alloc(KEM_ALIGN, ROUND_UP(kem->expanded_bytes, KEM_ALIGN));
@@ -195,10 +235,29 @@ static int check_file(const struct kem *kem, const char *path)
     return status;
 }
 
+static int check_on_device(const struct kem *kem, const char *backend, const char *path)
+{
+    static char simulator[GPU_PATH_BYTES];
+    const bool simulated = strcmp(backend, "cuda-sim") == 0;
+
+    if (simulated && !gpu_module_search(simulator, "trellis-cuda-sim.so"))
+        return unusable(backend, "cannot find trellis-cuda-sim.so, which is built with the tests");
+
+    struct gpu *gpu = gpu_new(simulated ? simulator : NULL, GPU_TIMEOUT_MS);
+    if (gpu == NULL)
+        return unusable(backend, "out of memory");
+
+    const int status = gpu_start(gpu, kem) ? check_file(kem, gpu, backend, path)
+                                           : unusable(backend, gpu_problem(gpu));
+    gpu_free(gpu);
+    return status;
+}
+
 int main(int argc, char **argv)
 {
     const char *requested = getenv("TRELLIS_BACKEND");
     enum backend backend = backend_best();
+    bool on_device = false;
 
     if (argc == 2 && strcmp(argv[1], "--help") == 0) {
         usage(stdout);
@@ -206,16 +265,19 @@ int main(int argc, char **argv)
     }
     if (argc == 5 && strcmp(argv[1], "--backend") == 0) {
         requested = argv[2];
+        on_device = strcmp(requested, "cuda") == 0 || strcmp(requested, "cuda-sim") == 0;
     } else if (argc != 3 || argv[1][0] == '-') {
         usage(stderr);
         return EXIT_UNUSABLE;
     }
-    if (requested != NULL && *requested != '\0' && strcmp(requested, "auto") != 0 &&
+    if (!on_device && requested != NULL && *requested != '\0' && strcmp(requested, "auto") != 0 &&
         (!backend_from_name(requested, &backend) || !backend_available(backend)))
         return unusable(requested, "no such back end on this machine; --help lists them");
 
     const struct kem *kem = kem_find(argv[argc - 2], backend);
     if (kem == NULL)
         return unusable(argv[argc - 2], "no such set; --help lists them");
-    return check_file(kem, argv[argc - 1]);
+    if (on_device)
+        return check_on_device(kem, requested, argv[argc - 1]);
+    return check_file(kem, NULL, backend_name(backend), argv[argc - 1]);
 }

@@ -17,3 +17,12 @@ foreach(backend IN LISTS TRELLIS_BACKENDS)
     target_sources(trellis_core PRIVATE $<TARGET_OBJECTS:${table}>)
   endforeach()
 endforeach()
+
+# trellis_gpu: the host's side of the CUDA back end. It needs no CUDA to build or to load.
+
+find_package(Threads REQUIRED)
+add_library(trellis_gpu STATIC gpu.c gpu_module.c gpu_self_test.c gpu_work.c gpu_worker.c)
+# _GNU_SOURCE is for dladdr1 and secure_getenv.
+target_compile_definitions(trellis_gpu PRIVATE
+  _GNU_SOURCE GPU_INSTALL_DIR="${CMAKE_INSTALL_FULL_LIBDIR}/trellis")
+target_link_libraries(trellis_gpu PUBLIC trellis_core Threads::Threads ${CMAKE_DL_LIBS})
