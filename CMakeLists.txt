@@ -3,6 +3,7 @@ project(trellis VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "LizarMong, SABER and NTRU as TLS 1.3 groups for OpenSSL 3")
 
 option(TRELLIS_PROVIDER "Build the OpenSSL provider, which needs OpenSSL's headers" ON)
+option(TRELLIS_CUDA "Build the CUDA module, where the CUDA Toolkit is installed" ON)
 option(TRELLIS_TESTS "Build the tests, where CMocka is installed" ON)
 option(TRELLIS_WERROR "Treat warnings as errors" OFF)
 option(TRELLIS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -11,6 +12,8 @@ option(TRELLIS_VALGRIND "Tell Valgrind where secrets become public, for the cons
 include(GNUInstallDirs)
 include(cmake/compiler.cmake)
 include(cmake/backends.cmake)
+
+include(cmake/cuda.cmake)
 
 add_subdirectory(provider/kem)
 include(cmake/library.cmake)

@@ -17,6 +17,7 @@ function(add_cmocka_test name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(cuda)
 add_subdirectory(library)
 add_subdirectory(provider)
 add_subdirectory(e2e)
