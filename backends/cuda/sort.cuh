@@ -1,21 +1,46 @@
-/* The bitonic network of backends/avx2/sort.h, with a thread for each comparison of a stage. */
+/*
+ * The bitonic network of backends/avx2/sort.h. A thread takes four words through two stages at a
+ * time, which halves the barriers and the traffic in shared memory.
+ */
 #ifndef TRELLIS_CUDA_SORT_CUH
 #define TRELLIS_CUDA_SORT_CUH
 
 #include "backends/cuda/block.cuh"
 
-/* Compares each word that has the bit `distance` in its index with the one at index ^ pattern. */
-template <unsigned COUNT>
-DEVICE void sort_stage(int32_t *words, unsigned distance, unsigned pattern)
+DEVICE void sort_pair(int32_t &low, int32_t &high)
 {
-    for (unsigned pair = thread_index();; pair += THREADS) {
-        const unsigned high = 2 * pair - (pair & (distance - 1)) + distance;
-        if (high >= COUNT)
+    const int32_t a = low;
+    low = smaller(a, high);
+    high = larger(a, high);
+}
+
+enum class FirstStage { MIRRORED, STRAIGHT, NONE };
+
+/* The stage at the distance 2 * `half`, then the one at `half`. Words from COUNT on are infinite.
+ */
+template <unsigned COUNT, FirstStage FIRST> DEVICE void sort_stages(int32_t *words, unsigned half)
+{
+    for (unsigned quad = thread_index();; quad += THREADS) {
+        const unsigned lowest = 4 * quad - 3 * (quad & (half - 1));
+        if (lowest >= COUNT)
             break;
-        const int32_t a = words[high ^ pattern];
-        const int32_t b = words[high];
-        words[high ^ pattern] = smaller(a, b);
-        words[high] = larger(a, b);
+        const unsigned third = lowest ^ (FIRST == FirstStage::MIRRORED ? 3 * half - 1 : 2 * half);
+        const unsigned index[4] = {lowest, lowest + half, third, third + half};
+        int32_t x[4];
+        UNROLL
+        for (unsigned i = 0; i < 4; i++)
+            x[i] = index[i] < COUNT ? words[index[i]] : INT32_MAX;
+        if (FIRST != FirstStage::NONE) {
+            sort_pair(x[0], x[FIRST == FirstStage::MIRRORED ? 3 : 2]);
+            sort_pair(x[1], x[FIRST == FirstStage::MIRRORED ? 2 : 3]);
+        }
+        sort_pair(x[0], x[1]);
+        sort_pair(x[2], x[3]);
+        UNROLL
+        for (unsigned i = 0; i < 4; i++) {
+            if (index[i] < COUNT)
+                words[index[i]] = x[i];
+        }
     }
     block_barrier();
 }
@@ -24,12 +49,16 @@ DEVICE void sort_stage(int32_t *words, unsigned distance, unsigned pattern)
 template <unsigned COUNT> DEVICE void block_sort(int32_t *words)
 {
     block_barrier();
+    sort_stages<COUNT, FirstStage::NONE>(words, 1);
     NO_UNROLL
-    for (unsigned run = 1; run < COUNT; run *= 2) {
-        sort_stage<COUNT>(words, run, 2 * run - 1);
+    for (unsigned run = 2; run < COUNT; run *= 2) {
+        unsigned distance = run / 4;
+        sort_stages<COUNT, FirstStage::MIRRORED>(words, run / 2);
         NO_UNROLL
-        for (unsigned distance = run / 2; distance > 0; distance /= 2)
-            sort_stage<COUNT>(words, distance, distance);
+        for (; distance >= 2; distance /= 4)
+            sort_stages<COUNT, FirstStage::STRAIGHT>(words, distance / 2);
+        if (distance == 1)
+            sort_stages<COUNT, FirstStage::NONE>(words, 1);
     }
 }
 
