@@ -2,8 +2,10 @@
 
 find_path(CMOCKA_INCLUDE_DIR cmocka.h)
 find_library(CMOCKA_LIBRARY cmocka)
-if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY OR NOT TRELLIS_PROVIDER)
-  message(STATUS "Building no tests: they need CMocka (Debian: libcmocka-dev) and the provider")
+include(CheckLanguage)
+check_language(CXX) # for the CUDA simulator
+if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY OR NOT CMAKE_CXX_COMPILER OR NOT TRELLIS_PROVIDER)
+  message(STATUS "Building no tests: they need CMocka, a C++ compiler and the provider")
   return()
 endif()
 

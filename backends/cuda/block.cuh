@@ -11,11 +11,13 @@
 
 constexpr unsigned WARPS = THREADS / 32;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): they declare their first argument */
 /* Shares out the numbers below `count`, so that neighbouring threads touch neighbouring memory. */
 #define FOR_EACH(i, count) for (unsigned i = thread_index(); (i) < (count); (i) += THREADS)
 
 #define FOR_EACH_ITEM(item, count)                                                                 \
     for (unsigned item = block_index(); (item) < (count); (item) += block_count())
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* 1 if x is not zero, else 0. */
 DEVICE uint32_t is_nonzero(uint32_t x)

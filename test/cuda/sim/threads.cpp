@@ -135,7 +135,7 @@ __attribute__((no_sanitize("address", "undefined"))) void mma_of_warp(const Fibr
         const unsigned k = 4 * (lane % 4);
         for (unsigned i = 0; i < 16; i++)
             a[group + (i & 4) * 2][k + i % 4 + (i & 8) * 2] =
-                int8_t(lanes[lane].a[i / 4] >> 8 * (i % 4));
+                int16_t(int32_t(lanes[lane].a[i / 4] << 8 * (3 - i % 4)) >> 24);
         for (unsigned i = 0; i < 8; i++)
             b[group][k + i % 4 + (i & 4) * 4] = uint8_t(lanes[lane].b[i / 4] >> 8 * (i % 4));
     }
