@@ -8,7 +8,9 @@ add_library(trellis_provider MODULE
   error.c
   groups.c
   hybrid.c
+  job.c
   key.c
+  lane.c
   memory.c
   op_kem.c
   op_keygen.c
@@ -16,17 +18,22 @@ add_library(trellis_provider MODULE
   params.c
   pool.c
   provider.c
+  queue.c
   random.c
+  request.c
+  runner.c
   settings.c)
 set_target_properties(trellis_provider PROPERTIES
   OUTPUT_NAME trellis
   PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-# _GNU_SOURCE is for secure_getenv and sched_getcpu.
+# _GNU_SOURCE is for secure_getenv, sched_getcpu and pthread_cond_clockwait.
 target_compile_definitions(trellis_provider PRIVATE
   _GNU_SOURCE OPENSSL_API_COMPAT=30000 OPENSSL_NO_DEPRECATED)
-target_link_libraries(trellis_provider PRIVATE trellis_core OpenSSL::Crypto)
-target_link_options(trellis_provider PRIVATE LINKER:--exclude-libs,ALL)
+target_link_libraries(trellis_provider PRIVATE trellis_core trellis_gpu OpenSSL::Crypto)
+# The code stays mapped once loaded: the clean-up of an async wait context, and a thread that waits
+# for a silent device, can both outlive the last provider instance.
+target_link_options(trellis_provider PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
 if(NOT TRELLIS_SANITIZE) # Clang leaves the sanitizers' run time to the program
   target_link_options(trellis_provider PRIVATE LINKER:--no-undefined)
 endif()

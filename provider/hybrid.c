@@ -7,6 +7,7 @@
 #include "provider/params.h"
 #include "provider/pool.h"
 #include "provider/provider.h"
+#include "provider/queue.h"
 #include "provider/random.h"
 
 /* A sound generator's draw is unusable once in 2^32 at worst, as a P-256 scalar. */
@@ -212,9 +213,10 @@ bool hybrid_check_public(const struct algorithm *algorithm, const uint8_t *publi
     return curve == NULL || curve->ecdh->check_point(curve, public_key);
 }
 
+/* `queued` is the KEM's part, if the queue has done it. Then `ikme` is a scalar alone. */
 static enum outcome try_encaps(const struct algorithm *algorithm, const uint8_t *public_key,
-                               const uint8_t *ikme, uint8_t *ciphertext, uint8_t *secret,
-                               void *scratch)
+                               const uint8_t *ikme, const struct kem_encaps *queued,
+                               uint8_t *ciphertext, uint8_t *secret, void *scratch)
 {
     const struct curve *curve = algorithm->curve;
     const struct lengths *ecdh = &algorithm->ecdh;
@@ -229,12 +231,18 @@ static enum outcome try_encaps(const struct algorithm *algorithm, const uint8_t 
         return UNUSABLE;
     if (curve != NULL && !curve->ecdh->exchange(curve, ikme, public_key, ciphertext, secret))
         return FAILED;
+    if (queued != NULL) {
+        memcpy(item.ciphertext, queued->ciphertext, algorithm->kem->ciphertext_bytes);
+        memcpy(item.secret, queued->secret, algorithm->kem->secret_bytes);
+        return DONE;
+    }
     kem_encaps(algorithm->kem, &item, 1, scratch);
     return item.ok ? DONE : UNUSABLE;
 }
 
-bool hybrid_encaps(const struct algorithm *algorithm, const uint8_t *public_key,
-                   const uint8_t *ikme, uint8_t *ciphertext, uint8_t *secret)
+static bool encaps_remaining_parts(const struct algorithm *algorithm, const uint8_t *public_key,
+                                   const uint8_t *ikme, const struct kem_encaps *queued,
+                                   uint8_t *ciphertext, uint8_t *secret)
 {
     const struct lengths *total = &algorithm->total;
     struct workspace work;
@@ -242,14 +250,16 @@ bool hybrid_encaps(const struct algorithm *algorithm, const uint8_t *public_key,
                         total->ikme + total->ciphertext + total->secret))
         return false;
 
-    struct seed source = {
-        .name = PARAM_IKME, .given = ikme, .bytes = work.bytes, .len = total->ikme};
+    struct seed source = {.name = PARAM_IKME,
+                          .given = ikme,
+                          .bytes = work.bytes,
+                          .len = queued != NULL ? algorithm->ecdh.ikme : total->ikme};
     uint8_t *new_ciphertext = work.bytes + total->ikme;
     uint8_t *new_secret = new_ciphertext + total->ciphertext;
     enum outcome outcome = UNUSABLE;
-    while (outcome == UNUSABLE && seed_next(algorithm, &source))
-        outcome = try_encaps(algorithm, public_key, source.bytes, new_ciphertext, new_secret,
-                             work.scratch);
+    while (outcome == UNUSABLE && (source.len == 0 || seed_next(algorithm, &source)))
+        outcome = try_encaps(algorithm, public_key, source.bytes, queued, new_ciphertext,
+                             new_secret, work.scratch);
 
     if (outcome == DONE) {
         memcpy(ciphertext, new_ciphertext, total->ciphertext);
@@ -257,6 +267,20 @@ bool hybrid_encaps(const struct algorithm *algorithm, const uint8_t *public_key,
     }
     workspace_close(&work);
     return outcome == DONE;
+}
+
+/* The queue comes first, so that a job that is never resumed holds no ECDH secret. */
+bool hybrid_encaps(const struct algorithm *algorithm, const uint8_t *public_key,
+                   const uint8_t *ikme, uint8_t *ciphertext, uint8_t *secret)
+{
+    struct ticket ticket = {0};
+    const bool ok =
+        (ikme != NULL ||
+         queue_enter(algorithm, public_key + algorithm->ecdh.public_key, &ticket)) &&
+        encaps_remaining_parts(algorithm, public_key, ikme, ticket.result, ciphertext, secret);
+
+    queue_leave(&ticket);
+    return ok;
 }
 
 bool hybrid_decaps(const struct algorithm *algorithm, const struct key_pair *pair,

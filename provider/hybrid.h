@@ -34,7 +34,7 @@ bool hybrid_check_public(const struct algorithm *algorithm, const uint8_t *publi
 
 /*
  * These two write their outputs last and only on success, so an output may overlap an input. A NULL
- * `ikme` is drawn at random.
+ * `ikme` is drawn at random, and then the KEM's part may wait in the queue.
  */
 bool hybrid_encaps(const struct algorithm *algorithm, const uint8_t *public_key,
                    const uint8_t *ikme, uint8_t *ciphertext, uint8_t *secret);

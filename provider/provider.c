@@ -1,6 +1,7 @@
 /* The module's entry point, and the life of a provider instance. */
 #include "provider/provider.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #include <openssl/core_names.h>
@@ -10,28 +11,41 @@
 #include "provider/error.h"
 #include "provider/operations.h"
 #include "provider/pool.h"
+#include "provider/queue.h"
 #include "provider/random.h"
 #include "provider/settings.h"
 
 #define PARAM_BACKEND "backend"
 #define PARAM_KEY_POOL "key_pool"
+#define PARAM_GPU_PROBLEM "gpu_problem"
 
 static OSSL_FUNC_provider_gettable_params_fn gettable_params;
 static OSSL_FUNC_provider_get_params_fn get_params;
 static OSSL_FUNC_provider_query_operation_fn query_operation;
 static OSSL_FUNC_provider_teardown_fn teardown;
 
+/* The queue's counters come first, each at its own number. */
+static const OSSL_PARAM gettable[] = {
+    [COUNTER_BATCH_RUNS] = OSSL_PARAM_uint64("batch_runs", NULL),
+    [COUNTER_BATCH_ITEMS] = OSSL_PARAM_uint64("batch_items", NULL),
+    [COUNTER_BATCH_LARGEST] = OSSL_PARAM_uint64("batch_largest", NULL),
+    [COUNTER_BATCH_LONE] = OSSL_PARAM_uint64("batch_lone", NULL),
+    [COUNTER_BATCH_REFUSED] = OSSL_PARAM_uint64("batch_refused", NULL),
+    [COUNTER_BATCH_ABANDONED] = OSSL_PARAM_uint64("batch_abandoned", NULL),
+    [COUNTER_GPU_RUNS] = OSSL_PARAM_uint64("gpu_runs", NULL),
+    [COUNTER_GPU_ITEMS] = OSSL_PARAM_uint64("gpu_items", NULL),
+    [COUNTERS] = OSSL_PARAM_utf8_ptr(PARAM_GPU_PROBLEM, NULL, 0),
+    OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_NAME, NULL, 0),
+    OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_VERSION, NULL, 0),
+    OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_BUILDINFO, NULL, 0),
+    OSSL_PARAM_int(OSSL_PROV_PARAM_STATUS, NULL),
+    OSSL_PARAM_utf8_ptr(PARAM_BACKEND, NULL, 0),
+    OSSL_PARAM_size_t(PARAM_KEY_POOL, NULL),
+    OSSL_PARAM_END,
+};
+
 static const OSSL_PARAM *gettable_params(void *provctx)
 {
-    static const OSSL_PARAM gettable[] = {
-        OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_NAME, NULL, 0),
-        OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_VERSION, NULL, 0),
-        OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_BUILDINFO, NULL, 0),
-        OSSL_PARAM_int(OSSL_PROV_PARAM_STATUS, NULL),
-        OSSL_PARAM_utf8_ptr(PARAM_BACKEND, NULL, 0),
-        OSSL_PARAM_size_t(PARAM_KEY_POOL, NULL),
-        OSSL_PARAM_END,
-    };
     (void)provctx;
     return gettable;
 }
@@ -40,6 +54,16 @@ static bool answer_text(OSSL_PARAM params[], const char *name, const char *text)
 {
     OSSL_PARAM *param = OSSL_PARAM_locate(params, name);
     return param == NULL || OSSL_PARAM_set_utf8_ptr(param, text);
+}
+
+static bool answer_for_queue(OSSL_PARAM params[], const struct queue *queue)
+{
+    for (enum counter counter = 0; counter < COUNTERS; counter++) {
+        OSSL_PARAM *param = OSSL_PARAM_locate(params, gettable[counter].key);
+        if (param != NULL && !OSSL_PARAM_set_uint64(param, queue_counter(queue, counter)))
+            return false;
+    }
+    return answer_text(params, PARAM_GPU_PROBLEM, queue_problem(queue));
 }
 
 static int get_params(void *provctx, OSSL_PARAM params[])
@@ -52,6 +76,7 @@ static int get_params(void *provctx, OSSL_PARAM params[])
            answer_text(params, OSSL_PROV_PARAM_VERSION, TRELLIS_VERSION) &&
            answer_text(params, OSSL_PROV_PARAM_BUILDINFO, provider->build_info) &&
            answer_text(params, PARAM_BACKEND, backend_name(provider->backend)) &&
+           answer_for_queue(params, provider->queue) &&
            (key_pool == NULL || OSSL_PARAM_set_size_t(key_pool, pool_size(provider->pool))) &&
            (status == NULL || OSSL_PARAM_set_int(status, 1));
 }
@@ -76,6 +101,7 @@ static void teardown(void *provctx)
 
     for (enum curve_id id = 0; id < CURVE_COUNT; id++)
         curve_cleanup(&provider->curves[id]);
+    queue_free(provider->queue);
     pool_free(provider->pool);
     random_slots_free(provider->random_slots);
     OSSL_LIB_CTX_free(provider->libctx);
@@ -117,17 +143,28 @@ static bool core_init(struct core *core, const OSSL_CORE_HANDLE *handle, const O
            core->vset_error != NULL;
 }
 
-/* What `openssl list -providers -verbose` shows, so that a pool that is not in force is seen. */
+/* What `openssl list -providers -verbose` shows, so that the settings in force are seen. */
 static void describe(struct provider *provider, const struct settings *settings)
 {
+    const struct batch_settings *batching = &settings->batching;
     char pool[32] = "";
+    char batch[64 + sizeof batching->batch_log] = "";
+    char gpu[64] = "";
 
     if (provider->pool != NULL)
         (void)snprintf(pool, sizeof pool, ", key pool %zu", pool_size(provider->pool));
     else if (settings->key_pool != 0)
         (void)snprintf(pool, sizeof pool, ", key pool unavailable");
-    (void)snprintf(provider->build_info, sizeof provider->build_info, "%s%s, back end %s",
-                   TRELLIS_VERSION, pool, backend_name(settings->backend));
+    if (batching->batch)
+        (void)snprintf(batch, sizeof batch,
+                       ", batch (max size %" PRIu32 ", wait %" PRIu32 " us%s%s)",
+                       batching->batch_max_size, batching->batch_wait_us,
+                       batching->batch_log[0] != '\0' ? ", log " : "", batching->batch_log);
+    if (batching->gpu)
+        (void)snprintf(gpu, sizeof gpu, ", gpu (min size %" PRIu32 ", timeout %" PRIu32 " ms)",
+                       batching->gpu_min_size, batching->gpu_timeout_ms);
+    (void)snprintf(provider->build_info, sizeof provider->build_info, "%s%s%s%s, back end %s",
+                   TRELLIS_VERSION, pool, batch, gpu, backend_name(settings->backend));
 }
 
 /*
@@ -141,6 +178,11 @@ static bool set_up(struct provider *provider, const OSSL_DISPATCH *in)
         return false;
     provider->backend = settings.backend;
     provider->pool = pool_new(settings.key_pool);
+    if (settings.batching.batch) {
+        provider->queue = queue_new(provider, &settings.batching);
+        if (provider->queue == NULL)
+            return false;
+    }
     describe(provider, &settings);
 
     provider->libctx = OSSL_LIB_CTX_new_child(provider->core.handle, in);
@@ -167,8 +209,8 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
 {
     /*
      * In a host of another major version, the module brings a libcrypto of its own, which must not
-     * clean up at exit before the host has unloaded the module. If the libcrypto is the host's, that
-     * choice has been made already and this does nothing.
+     * clean up at exit before the host has unloaded the module. If the libcrypto is the host's,
+     * that choice has been made already and this does nothing.
      */
     if (!OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL))
         return 0;

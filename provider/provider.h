@@ -1,7 +1,7 @@
 /*
  * One loaded instance of the provider. A process may hold several, one for each library context,
- * with different settings. After loading, only the contents of its random slots and of its key pool
- * change, and no thread waits for either. The module has no other state.
+ * with different settings. After loading, only the contents of its random slots, its key pool and
+ * its queue change, and a thread waits only in the queue. The module has no other state.
  *
  * No call may return with per-thread state left in `libctx`: a thread can outlive the instance, and
  * would free that state at its exit. random.c and ecdh_nist.c are where it would arise.
@@ -28,9 +28,10 @@ struct provider {
     struct core core;
     OSSL_LIB_CTX *libctx; /* a child of the application's: it sees the same providers */
     struct random_slot *random_slots;
-    struct pool *pool; /* NULL if keys are not pooled */
+    struct pool *pool;   /* NULL if keys are not pooled */
+    struct queue *queue; /* NULL if encapsulations are not batched */
     enum backend backend;
-    char build_info[64];
+    char build_info[512];
     struct curve curves[CURVE_COUNT];
     struct algorithm algorithms[ALGORITHM_COUNT];
 };

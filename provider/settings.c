@@ -1,5 +1,6 @@
 #include "provider/settings.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -100,10 +101,10 @@ static bool read_backend(const struct provider *provider, enum backend *backend)
 }
 
 /*
- * 1 to 65535, in decimal or after "0x". A leading zero is refused: whoever writes 0218 has most
+ * 1 to `max`, in decimal or after "0x". A leading zero is refused: whoever writes 0218 has most
  * likely left out the x.
  */
-static bool parse_number(const char *text, uint16_t *number)
+static bool parse_number(const char *text, uint32_t max, uint32_t *number)
 {
     const bool hex = text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
     const char *digits = hex ? text + 2 : text;
@@ -112,11 +113,11 @@ static bool parse_number(const char *text, uint16_t *number)
         (!hex && digits[0] == '0'))
         return false;
     const unsigned long value = strtoul(digits, NULL, hex ? 16 : 10); /* saturates */
-    *number = (uint16_t)value;
-    return value >= 1 && value <= UINT16_MAX;
+    *number = (uint32_t)value;
+    return value >= 1 && value <= max;
 }
 
-static bool read_key_pool(const struct provider *provider, uint16_t *size)
+static bool read_key_pool(const struct provider *provider, uint32_t *size)
 {
     const struct setting setting = from_section(provider, "", "key_pool");
     char why[64];
@@ -125,10 +126,69 @@ static bool read_key_pool(const struct provider *provider, uint16_t *size)
     if (setting.value == NULL || strcmp(setting.value, "off") == 0 ||
         strcmp(setting.value, "0") == 0)
         return true;
-    if (parse_number(setting.value, size) && *size <= POOL_MAX_SIZE)
+    if (parse_number(setting.value, POOL_MAX_SIZE, size))
         return true;
     (void)snprintf(why, sizeof why, "expected off, or 0 to %d", POOL_MAX_SIZE);
     return refuse(provider, &setting, why);
+}
+
+/* These leave the default where it is if the setting is absent. */
+static bool read_switch(const struct provider *provider, const char *name, bool *on)
+{
+    const struct setting setting = from_section(provider, "", name);
+
+    if (setting.value == NULL)
+        return true;
+    *on = strcmp(setting.value, "on") == 0;
+    return *on || strcmp(setting.value, "off") == 0 ||
+           refuse(provider, &setting, "expected on or off");
+}
+
+static bool read_number(const struct provider *provider, const char *name, uint32_t min,
+                        uint32_t max, uint32_t *number)
+{
+    const struct setting setting = from_section(provider, "", name);
+    char why[64];
+
+    if (setting.value == NULL || (parse_number(setting.value, max, number) && *number >= min))
+        return true;
+    (void)snprintf(why, sizeof why, "expected %" PRIu32 " to %" PRIu32, min, max);
+    return refuse(provider, &setting, why);
+}
+
+/* A relative path would change its meaning when a daemon changes its folder. */
+static bool read_path(const struct provider *provider, const char *name, char *path, size_t size)
+{
+    const struct setting setting = from_section(provider, "", name);
+    char why[80];
+
+    if (setting.value == NULL || strcmp(setting.value, "off") == 0 ||
+        (setting.value[0] == '/' && (size_t)snprintf(path, size, "%s", setting.value) < size))
+        return true;
+    (void)snprintf(why, sizeof why, "expected off, or an absolute path under %zu bytes", size);
+    return refuse(provider, &setting, why);
+}
+
+static bool read_batching(const struct provider *provider, struct batch_settings *out)
+{
+    *out = (struct batch_settings){
+        .batch_max_size = 256, .batch_wait_us = 1000, .gpu_min_size = 64, .gpu_timeout_ms = 2000};
+    if (!read_switch(provider, "gpu", &out->gpu))
+        return false;
+    out->batch = out->gpu;
+    if (!read_switch(provider, "batch", &out->batch) ||
+        !read_number(provider, "batch_max_size", 2, 4096, &out->batch_max_size))
+        return false;
+    if (out->gpu && !out->batch) {
+        const struct setting batch = {"batch", "off"};
+        return refuse(provider, &batch, "gpu = on needs batches");
+    }
+    if (out->gpu_min_size > out->batch_max_size)
+        out->gpu_min_size = out->batch_max_size;
+    return read_number(provider, "batch_wait_us", 1, 60000000, &out->batch_wait_us) &&
+           read_path(provider, "batch_log", out->batch_log, sizeof out->batch_log) &&
+           read_number(provider, "gpu_min_size", 1, out->batch_max_size, &out->gpu_min_size) &&
+           read_number(provider, "gpu_timeout_ms", 1, 600000, &out->gpu_timeout_ms);
 }
 
 /*
@@ -174,8 +234,10 @@ static bool read_code_point(const struct provider *provider, enum algorithm_id i
         *code_point = CODE_POINT_OFF;
         return true;
     }
-    if (!parse_number(setting.value, code_point))
+    uint32_t number;
+    if (!parse_number(setting.value, UINT16_MAX, &number))
         return refuse(provider, &setting, "expected off, 0x1 to 0xffff, or 1 to 65535");
+    *code_point = (uint16_t)number;
     const char *why = reservation(*code_point);
     return why == NULL || refuse(provider, &setting, why);
 }
@@ -203,7 +265,8 @@ static bool check_distinct(const struct provider *provider, const uint16_t code_
 bool settings_read(struct settings *settings, const struct provider *provider)
 {
     if (!read_backend(provider, &settings->backend) ||
-        !read_key_pool(provider, &settings->key_pool))
+        !read_key_pool(provider, &settings->key_pool) ||
+        !read_batching(provider, &settings->batching))
         return false;
     for (enum algorithm_id id = 0; id < ALGORITHM_COUNT; id++) {
         if (!read_code_point(provider, id, &settings->code_points[id]))

@@ -8,10 +8,22 @@
 #include "backends/backend.h"
 #include "provider/algorithm.h"
 
+/* Each field has the name of its setting. */
+struct batch_settings {
+    bool batch;
+    uint32_t batch_max_size;
+    uint32_t batch_wait_us;
+    char batch_log[256]; /* empty for none */
+    bool gpu;            /* implies `batch` */
+    uint32_t gpu_min_size;
+    uint32_t gpu_timeout_ms;
+};
+
 struct settings {
     enum backend backend;                  /* an available one */
     uint16_t code_points[ALGORITHM_COUNT]; /* distinct, or CODE_POINT_OFF */
-    uint16_t key_pool;                     /* 0 for none */
+    uint32_t key_pool;                     /* 0 for none */
+    struct batch_settings batching;
 };
 
 /* Fails on the first bad setting, with an error that names it. Uses only `provider->core`. */
