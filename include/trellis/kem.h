@@ -1,8 +1,9 @@
 /*
  * libtrellis: the SABER, NTRU and LizarMong KEMs, one operation at a time or in batches.
  *
- * The library needs no initialisation and keeps no state. Any thread may call any function at any
- * time, and a forked child never repeats its parent's randomness.
+ * The library needs no initialisation. Any thread may call any function at any time, and a forked
+ * child never repeats its parent's randomness. Its only state is the GPU's, which exists once a
+ * batch has been sent there: see "The GPU" below.
  *
  * Every call follows the same rules:
  *
@@ -157,16 +158,28 @@ TRELLIS_API void trellis_key_free(trellis_key *key);
  */
 
 /*
+ * Where a batch of encapsulations or decapsulations goes. Keys are always made on the CPU. Whatever
+ * the choice, a batch that the GPU cannot do is done on the CPU, and is no error.
+ */
+enum {
+    TRELLIS_GPU_AUTO = 0,  /* to the GPU if it is large enough to gain */
+    TRELLIS_GPU_FORCE = 1, /* to the GPU whatever its size */
+    TRELLIS_GPU_FORBID = 2
+};
+
+/*
  * Start from TRELLIS_BATCH_OPTIONS_INIT. Later versions add fields at the end, and zero is always
  * a field's default. A library that is asked for an option it lacks says TRELLIS_ERROR_UNAVAILABLE.
  */
 typedef struct trellis_batch_options {
-    size_t size;    /* of this structure, as the caller knows it */
-    size_t threads; /* the most to use, counting the caller's; 0 means 1 */
+    size_t size;     /* of this structure, as the caller knows it */
+    size_t threads;  /* the most to compute on, counting the caller's; 0 means 1 */
+    size_t gpu;      /* TRELLIS_GPU_AUTO, TRELLIS_GPU_FORCE or TRELLIS_GPU_FORBID */
+    int *ran_on_gpu; /* NULL, or where a call that is not refused writes 1 or 0 */
 } trellis_batch_options;
 
 /* clang-format off */
-#define TRELLIS_BATCH_OPTIONS_INIT {sizeof(trellis_batch_options), 0}
+#define TRELLIS_BATCH_OPTIONS_INIT {sizeof(trellis_batch_options), 0, TRELLIS_GPU_AUTO, NULL}
 /* clang-format on */
 
 TRELLIS_CHECKED trellis_status trellis_kem_keygen_batch(
@@ -197,6 +210,31 @@ TRELLIS_CHECKED trellis_status trellis_key_decaps_batch(
     const trellis_kem *kem, size_t count, uint8_t *secrets, size_t secrets_len,
     const uint8_t *ciphertexts, size_t ciphertexts_len, trellis_key *const *keys,
     trellis_status *statuses, const trellis_batch_options *options);
+
+/*
+ * The GPU
+ *
+ * The first batch for the GPU loads the CUDA module and waits for it to start and pass a self-test.
+ * From then on the library keeps some threads, and memory on the host and the device. After any
+ * fault it gives those back and stays on the CPU. So does a child that is forked after the start.
+ */
+
+/* Room for any text from trellis_gpu_check. */
+#define TRELLIS_GPU_TEXT_BYTES 256
+
+/*
+ * Whether batches of `kem` can run on the GPU, which this starts if need be. Returns TRELLIS_OK
+ * with the device's name in `text`, or TRELLIS_ERROR_UNAVAILABLE with the reason. The text is cut
+ * to fit `text_size`, and may be NULL if that is 0.
+ */
+TRELLIS_CHECKED trellis_status trellis_gpu_check(const trellis_kem *kem, char *text,
+                                                 size_t text_size);
+
+/*
+ * Gives back the threads and memory, and forgets any fault, so that the next batch starts afresh.
+ * While another call is using the GPU, does nothing and returns TRELLIS_ERROR_UNAVAILABLE.
+ */
+TRELLIS_API trellis_status trellis_gpu_release(void);
 
 #ifdef __cplusplus
 }

@@ -24,14 +24,15 @@ static trellis_status read_options(trellis_batch_options *known, const trellis_b
     *known = (trellis_batch_options)TRELLIS_BATCH_OPTIONS_INIT;
     if (given == NULL)
         return TRELLIS_OK;
-    if (given->size < MIN_OPTIONS_BYTES || given->size > MAX_OPTIONS_BYTES)
+    if (given->size < MIN_OPTIONS_BYTES || given->size > MAX_OPTIONS_BYTES ||
+        given->size % _Alignof(trellis_batch_options) != 0)
         return TRELLIS_ERROR_ARGUMENT;
     for (size_t i = sizeof *known; i < given->size; i++) {
         if (((const uint8_t *)given)[i] != 0)
             return TRELLIS_ERROR_UNAVAILABLE;
     }
     memcpy(known, given, min_size(given->size, sizeof *known));
-    return TRELLIS_OK;
+    return known->gpu <= TRELLIS_GPU_FORBID ? TRELLIS_OK : TRELLIS_ERROR_UNAVAILABLE;
 }
 
 static bool overlap(const struct column *a, const struct column *b)
@@ -168,20 +169,11 @@ static void join_extras(struct worker *extras, size_t count, struct worker *call
     pthread_setcancelstate(cancel_state, &cancel_state);
 }
 
-trellis_status batch_run(const struct batch *batch, const trellis_batch_options *options)
+static trellis_status run_on_cpu(const struct batch *batch, size_t most_threads)
 {
-    trellis_batch_options known;
-    trellis_status status =
-        batch->kem != NULL ? read_options(&known, options) : TRELLIS_ERROR_ARGUMENT;
-
-    if (status == TRELLIS_OK)
-        status = check_columns(batch);
-    if (status != TRELLIS_OK || batch->count == 0)
-        return status;
-
     struct queue queue = {.batch = batch, .chunks = (batch->count - 1) / BATCH_CHUNK + 1};
     struct worker caller = {.queue = &queue};
-    const size_t threads = min_size(min_size(known.threads, MAX_THREADS), queue.chunks);
+    const size_t threads = min_size(min_size(most_threads, MAX_THREADS), queue.chunks);
     void *memory = new_memory(batch);
     struct worker *extras =
         threads > 1 && memory != NULL ? malloc((threads - 1) * sizeof *extras) : NULL;
@@ -193,4 +185,21 @@ trellis_status batch_run(const struct batch *batch, const trellis_batch_options 
     free(extras);
     free(memory);
     return caller.status;
+}
+
+trellis_status batch_run(const struct batch *batch, const trellis_batch_options *options)
+{
+    trellis_batch_options known;
+    trellis_status status =
+        batch->kem != NULL ? read_options(&known, options) : TRELLIS_ERROR_ARGUMENT;
+
+    if (status == TRELLIS_OK)
+        status = check_columns(batch);
+    if (status != TRELLIS_OK)
+        return status;
+
+    const bool on_gpu = batch->count != 0 && batch_try_gpu(batch, &known, &status);
+    if (known.ran_on_gpu != NULL)
+        *known.ran_on_gpu = on_gpu;
+    return on_gpu || batch->count == 0 ? status : run_on_cpu(batch, known.threads);
 }

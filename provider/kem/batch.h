@@ -4,6 +4,8 @@
  *   library_calls.c     describes the caller's buffers
  *   batch.c             checks them, and deals the items out to threads in chunks
  *   batch_operations.c  puts one chunk through the KEM core
+ *
+ * Between checking and dealing, batch.c offers the whole batch to batch_gpu.c.
  */
 #ifndef TRELLIS_KEM_BATCH_H
 #define TRELLIS_KEM_BATCH_H
@@ -79,6 +81,13 @@ static inline void *chunk_out(const struct chunk *chunk, enum column_id id, size
 
 /* Checks a batch and runs it. The outputs of the items that fail are zeroed. */
 trellis_status batch_run(const struct batch *batch, const trellis_batch_options *options);
+
+/*
+ * Runs a checked batch on the GPU, if the options and its size call for that. On false, the outputs
+ * hold nothing that matters and the whole batch is left to the CPU.
+ */
+bool batch_try_gpu(const struct batch *batch, const trellis_batch_options *options,
+                   trellis_status *status);
 
 /* Fresh secret bytes from the operating system. Keeps no state. After a failure, wipe them. */
 bool batch_random(enum backend backend, uint8_t *bytes, size_t len);

@@ -36,10 +36,10 @@ struct gpu *gpu_new(const char *module, unsigned timeout_ms)
     pthread_cond_init(&gpu->for_callers, &monotonic);
     pthread_condattr_destroy(&monotonic);
 
-    if (!gpu_module_find(gpu->path, module))
-        gpu_stop(gpu, "cannot find the CUDA module, " GPU_MODULE_NAME);
-    else if (!gpu_pin_code())
+    if (!gpu_pin_code())
         gpu_stop(gpu, "cannot keep Trellis loaded for the device's threads");
+    else if (!gpu_module_find(gpu->path, module))
+        gpu_stop(gpu, "cannot find the CUDA module, " GPU_MODULE_NAME);
     return gpu;
 }
 

@@ -34,4 +34,8 @@ struct trellis_key {
 /* A key for the caller to fill, or NULL. */
 trellis_key *library_key_new(const struct kem *kem);
 
+/* The process's gpu, made on first use, or NULL. Either way, it must be given back afterwards. */
+struct gpu *library_gpu_borrow(void);
+void library_gpu_return(void);
+
 #endif

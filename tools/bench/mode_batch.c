@@ -46,6 +46,7 @@ static trellis_status call_batch(const struct work *w, enum operation op, size_t
     trellis_batch_options options = TRELLIS_BATCH_OPTIONS_INIT;
 
     options.threads = threads;
+    options.gpu = TRELLIS_GPU_FORBID; /* these figures are the CPU's */
     if (op == OP_KEYGEN) {
         return trellis_kem_keygen_batch(w->kem, n, ALL(w->public_keys, n), ALL(w->private_keys, n),
                                         ALL(w->seeds, n), NULL, &options);

@@ -1,0 +1,75 @@
+/* The library's one gpu. It is shared without a lock, which a fork could leave held. */
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "provider/kem/gpu.h"
+#include "provider/kem/library.h"
+
+#define DEFAULT_TIMEOUT_MS 5000
+#define MAX_TIMEOUT_MS 3600000
+
+/* Added to `borrowers` while trellis_gpu_release takes the gpu away. */
+#define RELEASING (1U << 31)
+
+static _Atomic(struct gpu *) shared;
+static atomic_uint borrowers;
+
+static unsigned timeout_ms(void)
+{
+    const char *text = secure_getenv("TRELLIS_GPU_TIMEOUT_MS");
+    char *end = NULL;
+    const unsigned long ms = text != NULL ? strtoul(text, &end, 10) : 0;
+
+    return ms != 0 && ms <= MAX_TIMEOUT_MS && *end == '\0' ? (unsigned)ms : DEFAULT_TIMEOUT_MS;
+}
+
+struct gpu *library_gpu_borrow(void)
+{
+    if (atomic_fetch_add(&borrowers, 1) >= RELEASING)
+        return NULL;
+
+    struct gpu *gpu = atomic_load(&shared);
+    if (gpu != NULL)
+        return gpu;
+
+    /* A new gpu has started nothing, so to lose this race costs little. */
+    struct gpu *made = gpu_new(NULL, timeout_ms());
+    if (atomic_compare_exchange_strong(&shared, &gpu, made))
+        return made;
+    gpu_free(made);
+    return gpu;
+}
+
+void library_gpu_return(void)
+{
+    atomic_fetch_sub(&borrowers, 1);
+}
+
+trellis_status trellis_gpu_check(const trellis_kem *kem, char *text, size_t text_size)
+{
+    if (kem == NULL || (text == NULL && text_size != 0))
+        return TRELLIS_ERROR_ARGUMENT;
+
+    struct gpu *gpu = library_gpu_borrow();
+    const bool ready = gpu != NULL && gpu_start(gpu, library_table(kem));
+    if (gpu == NULL)
+        snprintf(text, text_size, "out of memory, or another thread is releasing the GPU");
+    else
+        snprintf(text, text_size, "%s", ready ? gpu_device(gpu) : gpu_problem(gpu));
+    library_gpu_return();
+    return ready ? TRELLIS_OK : TRELLIS_ERROR_UNAVAILABLE;
+}
+
+trellis_status trellis_gpu_release(void)
+{
+    unsigned none = 0;
+
+    if (!atomic_compare_exchange_strong(&borrowers, &none, RELEASING))
+        return TRELLIS_ERROR_UNAVAILABLE;
+
+    struct gpu *gpu = atomic_exchange(&shared, NULL);
+    atomic_fetch_sub(&borrowers, RELEASING);
+    gpu_free(gpu);
+    return TRELLIS_OK;
+}
