@@ -32,6 +32,7 @@ endif()
 if(TRELLIS_TESTS)
   enable_testing()
   add_subdirectory(test)
+  add_subdirectory(test/gpu_check)
 endif()
 
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
