@@ -6,7 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 # What it takes to build the provider and to run it in s_server, s_client and nginx; and to test it.
 provider_packages=(gcc libc6-dev make cmake libssl-dev openssl nginx)
 # shellcheck disable=SC2034 # for the scripts that source this file
-test_packages=("${provider_packages[@]}" libcmocka-dev jq libxml2-utils)
+test_packages=("${provider_packages[@]}" libcmocka-dev g++ haproxy jq libxml2-utils)
 
 # A command of the package's name counts too, so that a tool from elsewhere is left in charge.
 have_package() {

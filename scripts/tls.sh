@@ -29,7 +29,7 @@ backend_in_use() {
     die "openssl did not load the provider from $OPENSSL_CONF" "$work/providers"
 }
 
-# ---- Servers: one s_server or nginx at a time, listening on 127.0.0.1:$port
+# ---- Servers: one s_server, nginx or HAProxy at a time, listening on 127.0.0.1:$port
 
 port=
 server_pid=
@@ -109,6 +109,35 @@ start_nginx() {
     grep -q 'Address already in use' "$server_log" || break
   done
   die "nginx did not start" "$server_log"
+}
+
+# start_haproxy GROUPS: a master, which loads the provider and then forks one worker.
+start_haproxy() {
+  cat "$work/cert.pem" "$work/key.pem" >"$work/haproxy.pem"
+  for _ in {1..10}; do
+    port=$((20000 + RANDOM % 12000))
+    sed -e "s/@PORT@/$port/" -e "s/@GROUPS@/$1/" "$root/demo/haproxy.cfg.in" >"$work/haproxy.cfg"
+    ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 launch_server 'Loading success' \
+      haproxy -W -db -C "$work" -f "$work/haproxy.cfg" -p "$work/haproxy.pid" && return
+    grep -q 'Address already in use' "$server_log" || break
+  done
+  die "haproxy did not start" "$server_log"
+}
+
+server_has_ended() {
+  ! server_is_running
+}
+
+# A soft stop, in which the worker unloads the provider. The master passes on the worker's status.
+stop_haproxy() {
+  server_is_running || die "the server ended by itself" "$server_log"
+  kill -USR1 "$(<"$work/haproxy.pid")"
+  wait_until server_has_ended
+  wait "$server_pid" || die "haproxy ended with status $?" "$server_log"
+  server_pid=
+  if grep -qE '\[ALERT\]|ERROR: .*Sanitizer|runtime error' "$server_log"; then
+    die "the server logged a fault" "$server_log"
+  fi
 }
 
 # ---- The client: s_client, and what it saw on the wire

@@ -1,4 +1,4 @@
-# End-to-end tests: the built module inside the system's openssl and nginx, on loopback.
+# End-to-end tests: the built module inside the system's openssl, nginx and HAProxy, on loopback.
 
 set(environment "TRELLIS_BUILD_DIR=${PROJECT_BINARY_DIR}")
 if(TRELLIS_SANITIZE)
@@ -12,16 +12,16 @@ if(TRELLIS_SANITIZE)
   list(APPEND environment "TRELLIS_PRELOAD=${runtime}")
 endif()
 
-# add_e2e_test(SCRIPT [SERVER...]): the test e2e_SCRIPT, or e2e_SCRIPT_SERVER for each server.
+# add_e2e_test(SCRIPT [CASE...]): the test e2e_SCRIPT, or e2e_SCRIPT_CASE for each server or fault.
 function(add_e2e_test script)
   set(command ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh)
   if(NOT ARGN)
     set(tests e2e_${script})
     add_test(NAME e2e_${script} COMMAND ${command})
   endif()
-  foreach(server ${ARGN})
-    list(APPEND tests e2e_${script}_${server})
-    add_test(NAME e2e_${script}_${server} COMMAND ${command} ${server})
+  foreach(case ${ARGN})
+    list(APPEND tests e2e_${script}_${case})
+    add_test(NAME e2e_${script}_${case} COMMAND ${command} ${case})
   endforeach()
   set_tests_properties(${tests} PROPERTIES LABELS e2e SKIP_RETURN_CODE 77 TIMEOUT 300
                                            ENVIRONMENT "${environment}")
@@ -34,6 +34,9 @@ add_e2e_test(classical_clients s_server nginx)
 add_e2e_test(bad_shares s_server nginx)
 add_e2e_test(nginx_workers)
 add_e2e_test(nginx_reload)
+add_e2e_test(nginx_no_batches)
+add_e2e_test(haproxy_batches)
+add_e2e_test(haproxy_device launch hang)
 add_e2e_test(backend_choice)
 add_e2e_test(mixed_backends)
 add_e2e_test(code_points)

@@ -2,7 +2,7 @@
 
 find_package(Threads REQUIRED)
 
-add_library(provider_test_support STATIC bad_points.c evp.c fixture.c guarded.c)
+add_library(provider_test_support STATIC bad_points.c batching.c evp.c fixture.c guarded.c)
 target_include_directories(provider_test_support SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
 target_compile_definitions(provider_test_support PUBLIC
   _GNU_SOURCE OPENSSL_API_COMPAT=30000 OPENSSL_NO_DEPRECATED MODULE_DIR="${PROJECT_BINARY_DIR}")
@@ -10,11 +10,15 @@ target_link_libraries(provider_test_support PUBLIC
   trellis_core OpenSSL::SSL OpenSSL::Crypto Threads::Threads ${CMOCKA_LIBRARY})
 add_dependencies(provider_test_support trellis_provider)
 
-foreach(topic concurrency hybrids import kem keys loading memory pool pool_system randomness
-              settings stack tls)
+foreach(topic concurrency hybrids import kem keys loading memory pool pool_system queue
+              queue_device queue_faults queue_settings randomness settings stack tls)
   add_cmocka_test(provider_${topic} test_${topic}.c)
   target_link_libraries(provider_${topic} PRIVATE provider_test_support)
 endforeach()
 
 # This one stands in for the module's madvise and munmap.
 set_target_properties(provider_pool_system PROPERTIES ENABLE_EXPORTS ON)
+
+if(TARGET trellis_cuda_sim)
+  add_dependencies(provider_queue_device trellis_cuda_sim)
+endif()
