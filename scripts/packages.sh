@@ -3,8 +3,9 @@
 
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-# What it takes to build the provider and to run it in s_server, s_client and nginx; and to test it.
-provider_packages=(gcc libc6-dev make cmake libssl-dev openssl nginx)
+# What it takes to build the provider and run it in openssl; in nginx too; and to test it.
+build_packages=(gcc libc6-dev make cmake libssl-dev openssl)
+provider_packages=("${build_packages[@]}" nginx)
 # shellcheck disable=SC2034 # for the scripts that source this file
 test_packages=("${provider_packages[@]}" libcmocka-dev g++ haproxy jq libxml2-utils)
 

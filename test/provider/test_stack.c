@@ -7,7 +7,7 @@
 
 #include <openssl/async.h>
 
-#include "test/provider/fixture.h"
+#include "test/provider/batching.h"
 
 #ifdef TRELLIS_SANITIZE
 #define LIMIT (128 * (size_t)1024) /* every local has red zones, and no two share a slot */
@@ -110,6 +110,23 @@ static void every_back_end_keeps_to_the_limit(void **state)
     }
 }
 
+/* A paused client is the company that sends the measured encapsulation through the queue. */
+static void the_queue_keeps_to_the_limit(void **state)
+{
+    const struct fixture *f = *state;
+
+    if (!ASYNC_is_capable())
+        skip();
+    server_open("batch = on\nbatch_max_size = 2\nbatch_wait_us = 60000000");
+    break_the_ice(f->name);
+    struct client *company = client_paused(f->name);
+    job = (struct job){.fixture = f, .libctx = server.ctx};
+    assert_in_range(stack_used(), 1024, LIMIT);
+    assert_int_equal(counter("batch_items"), 2);
+    client_finish(company);
+    server_close();
+}
+
 static void operations_run_in_an_async_job(void **state)
 {
     const struct fixture *f = *state;
@@ -130,6 +147,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_back_end_keeps_to_the_limit),
+        cmocka_unit_test(the_queue_keeps_to_the_limit),
         cmocka_unit_test(operations_run_in_an_async_job),
     };
     return RUN_ON_ROWS(tests, NULL);
