@@ -51,7 +51,8 @@ DEVICE void block_barrier()
     __syncthreads();
 }
 
-/* Hides a value from the optimiser, which could otherwise turn a mask back into a branch. */
+/* Keeps nvcc's optimiser from turning a mask back into a branch. ptxas, which follows, sees
+ * through. */
 DEVICE uint32_t value_barrier(uint32_t x)
 {
     asm("" : "+r"(x));

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 
 #include "backends/cuda/set.cuh"
@@ -14,6 +15,7 @@ namespace
 
 struct Slot : cuda_slot {
     Batch batch;
+    cudaEvent_t done;
 };
 
 const char *problem(cudaError_t error)
@@ -61,6 +63,25 @@ const char *probe(char *name, size_t name_size)
     return properties.major >= 8 ? nullptr : "the device's compute capability is below 8.0";
 }
 
+/* Sleeps until the slot's stream is empty. Waiting on the stream itself would spin. */
+cudaError_t wait_for(const Slot *slot)
+{
+    const cudaError_t error = cudaEventRecord(slot->done, slot->batch.stream);
+    return error != cudaSuccess ? error : cudaEventSynchronize(slot->done);
+}
+
+/* Secrets pass through it, so it is kept from children and core dumps, if the driver allows. */
+cudaError_t new_pinned(uint8_t **buffer)
+{
+    const cudaError_t error = cudaMallocHost(buffer, CUDA_SLOT_BYTES);
+
+    if (error == cudaSuccess) {
+        (void)madvise(*buffer, CUDA_SLOT_BYTES, MADV_DONTFORK);
+        (void)madvise(*buffer, CUDA_SLOT_BYTES, MADV_DONTDUMP);
+    }
+    return error;
+}
+
 void free_pinned(uint8_t *buffer)
 {
     if (buffer != nullptr) {
@@ -76,6 +97,8 @@ void slot_free(cuda_slot *base)
 
     if (slot == nullptr)
         return;
+    if (slot->done != nullptr)
+        cudaEventDestroy(slot->done);
     if (slot->batch.stream != nullptr)
         cudaStreamDestroy(slot->batch.stream);
     cudaFree(slot->batch.input);
@@ -99,16 +122,17 @@ const char *slot_new(cuda_slot **out)
         calls.check(
             cudaDeviceGetAttribute(&blocks_each, cudaDevAttrMaxBlocksPerMultiprocessor, 0)) &&
         calls.check(cudaStreamCreateWithFlags(&batch.stream, cudaStreamNonBlocking)) &&
+        calls.check(cudaEventCreateWithFlags(&slot->done,
+                                             cudaEventBlockingSync | cudaEventDisableTiming)) &&
         calls.check(cudaMalloc(&batch.input, 2 * CUDA_SLOT_BYTES + WORK_BYTES)) &&
-        calls.check(cudaMallocHost(&slot->input, CUDA_SLOT_BYTES)) &&
-        calls.check(cudaMallocHost(&slot->output, CUDA_SLOT_BYTES))) {
+        calls.check(new_pinned(&slot->input)) && calls.check(new_pinned(&slot->output))) {
         batch.output = batch.input + CUDA_SLOT_BYTES;
         batch.work = batch.output + CUDA_SLOT_BYTES;
         batch.max_blocks = unsigned(multiprocessors * blocks_each);
         /* Padding is copied and hashed over, and must not be another program's leavings. */
         calls.check(
             cudaMemsetAsync(batch.input, 0, 2 * CUDA_SLOT_BYTES + WORK_BYTES, batch.stream));
-        calls.check(cudaStreamSynchronize(batch.stream));
+        calls.check(wait_for(slot));
     }
     if (calls.error != cudaSuccess) {
         slot_free(slot);
@@ -145,7 +169,7 @@ const char *with_batch(cuda_slot *base, const cuda_set::Operation &operation, si
     calls.check(cudaMemsetAsync(batch.input, 0, input_bytes, batch.stream));
     calls.check(cudaMemsetAsync(batch.work, 0, count * operation.work_stride, batch.stream));
     calls.check(cudaMemsetAsync(batch.output, 0, output_bytes, batch.stream));
-    calls.check(cudaStreamSynchronize(batch.stream));
+    calls.check(wait_for(slot));
     return problem(calls.error);
 }
 

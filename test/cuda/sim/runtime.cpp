@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -21,6 +22,10 @@
 
 struct Stream {
     std::vector<std::function<void()>> work;
+};
+
+struct Event {
+    Stream *stream;
 };
 
 namespace
@@ -76,12 +81,13 @@ cudaError_t allocate(uint8_t **memory, size_t size, Place place)
     if (fault("no_device"))
         return last_error = cudaErrorNoDevice;
     /* The device's memory comes first, so this fault finds a slot half made. */
-    auto *bytes = place == Place::PINNED && fault("no_memory")
-                      ? nullptr
-                      : static_cast<uint8_t *>(malloc(size));
-    if (bytes == nullptr)
+    void *pages =
+        place == Place::PINNED && fault("no_memory")
+            ? MAP_FAILED
+            : mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED)
         return last_error = cudaErrorMemoryAllocation;
-    memset(bytes, 0, size);
+    auto *bytes = static_cast<uint8_t *>(pages);
     const std::lock_guard<std::mutex> guard(allocations_lock);
     allocations()[bytes] = {size, place};
     live_objects++;
@@ -99,15 +105,15 @@ cudaError_t release(void *memory, Place place)
     const std::lock_guard<std::mutex> guard(allocations_lock);
     if (std::any_of(bytes, bytes + allocations()[bytes].size, [](uint8_t x) { return x != 0; }))
         sim_fail("memory was freed unwiped");
+    munmap(memory, allocations()[bytes].size);
     allocations().erase(bytes);
     live_objects--;
-    free(memory);
     return cudaSuccess;
 }
 
 } // namespace
 
-/* Allocations and streams that have not been freed. */
+/* Allocations, streams and events that have not been freed. */
 extern "C" __attribute__((visibility("default"))) size_t trellis_sim_live_objects()
 {
     return live_objects;
@@ -190,6 +196,31 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
         step();
     stream->work.clear();
     return cudaSuccess;
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned)
+{
+    *event = new Event();
+    live_objects++;
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event)
+{
+    delete event;
+    live_objects--;
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
+{
+    event->stream = stream;
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event)
+{
+    return cudaStreamSynchronize(event->stream);
 }
 
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind kind,
