@@ -14,6 +14,7 @@
 #include <stdint.h>
 
 #include "backends/backend.h"
+#include "backends/sponge.h"
 
 /* The alignment of scratch space and of expanded keys. */
 #define KEM_ALIGN 64
@@ -124,5 +125,8 @@ void kem_recover(const struct kem *kem, struct kem_recover *items, size_t count,
 void kem_expand(const struct kem *kem, struct kem_expand *items, size_t count, void *scratch);
 void kem_encaps(const struct kem *kem, struct kem_encaps *items, size_t count, void *scratch);
 void kem_decaps(const struct kem *kem, struct kem_decaps *items, size_t count, void *scratch);
+
+/* Hashes on an available back end, and wipes the stack likewise. The only way to hash a secret. */
+void kem_hash(enum backend backend, const struct hash_job *jobs, size_t count);
 
 #endif

@@ -89,3 +89,16 @@ void kem_decaps(const struct kem *kem, struct kem_decaps *items, size_t count, v
 {
     run(kem, KEM_DECAPS, items, sizeof *items, count, scratch);
 }
+
+void kem_hash(enum backend backend, const struct hash_job *jobs, size_t count)
+{
+    static const struct keccak *const keccaks[BACKEND_COUNT] = {
+        [BACKEND_PORTABLE] = &keccak_portable,
+#ifdef TRELLIS_HAVE_AVX2
+        [BACKEND_AVX2] = &keccak_avx2,
+#endif
+    };
+
+    sponge_run(keccaks[backend], jobs, count);
+    wipe_stack();
+}

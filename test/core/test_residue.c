@@ -24,12 +24,15 @@ static void operate(void)
     static struct kem_expand expand;
     static struct kem_encaps encaps;
     static struct kem_decaps decaps;
+    static struct hash_job jobs[2];
 
     keygen = (struct kem_keygen){x.seed, x.public_key, x.private_key, x.expanded, false};
     recover = (struct kem_recover){x.private_key, x.public_key, false};
     expand = (struct kem_expand){x.private_key, x.expanded, false};
     encaps = (struct kem_encaps){x.public_key, x.coins, x.ciphertext, x.sent, false};
     decaps = (struct kem_decaps){x.expanded, x.ciphertext, x.received};
+    jobs[0] = hash_job(SHAKE256, x.private_key, x.kem->private_key_bytes, x.seed, 32);
+    jobs[1] = hash_job(SHAKE256, x.sent, 32, x.coins, 32);
     if (op == KEM_KEYGEN)
         kem_keygen(x.kem, &keygen, 1, scratch);
     else if (op == KEM_RECOVER)
@@ -38,8 +41,10 @@ static void operate(void)
         kem_expand(x.kem, &expand, 1, scratch);
     else if (op == KEM_ENCAPS)
         kem_encaps(x.kem, &encaps, 1, scratch);
-    else
+    else if (op == KEM_DECAPS)
         kem_decaps(x.kem, &decaps, 1, scratch);
+    else
+        kem_hash(x.kem->backend, jobs, COUNT_OF(jobs));
 }
 
 /* `start` is taken once, so that both runs begin with the same registers. */
@@ -66,12 +71,12 @@ static void the_stack_is_small_and_keeps_no_secret(void **state)
 
     x = exchange_new(*state);
     assert_int_equal(getcontext(&start), 0);
-    for (op = 0; op < KEM_OPS; op++) {
-        scratch = scratch_new(x.kem, op, 1);
+    for (op = 0; op <= KEM_OPS; op++) { /* the last is kem_hash */
+        scratch = scratch_new(x.kem, op % KEM_OPS, 1);
         run_with_new_secrets(&start);
         memcpy(first, stack, sizeof stack);
         run_with_new_secrets(&start);
-        scratch_free(scratch, x.kem, op, 1);
+        free(scratch);
 
         size_t untouched = 0;
         while (stack[untouched] == PAINT)

@@ -4,16 +4,6 @@
 
 #include "test/core/support.h"
 
-static const struct keccak *keccak_of(enum backend backend)
-{
-    (void)backend;
-#ifdef TRELLIS_HAVE_AVX2
-    if (backend == BACKEND_AVX2)
-        return &keccak_avx2;
-#endif
-    return &keccak_portable;
-}
-
 static struct hash_job random_job(enum hash hash, size_t in_len, size_t xof_len)
 {
     const size_t out_len = hash == SHA3_256 ? 32 : hash == SHA3_512 ? 64 : xof_len;
@@ -31,7 +21,7 @@ static void check_and_free(struct hash_job *jobs, size_t count)
             continue;
         for (size_t i = 0; i < count; i++)
             memset(jobs[i].out, 0, jobs[i].out_len);
-        sponge_run(keccak_of(backend), jobs, count);
+        kem_hash(backend, jobs, count);
         for (size_t i = 0; i < count; i++) {
             oracle_hash(jobs[i].hash, expected, jobs[i].out_len, jobs[i].in, jobs[i].in_len);
             assert_memory_equal(jobs[i].out, expected, jobs[i].out_len);
