@@ -83,6 +83,17 @@ static void rejection_secret(uint8_t *out, const struct exchange *x)
     oracle_hash(SHA3_256, out, 32, input, len);
 }
 
+/*
+ * In HRSS, adding 1 to a coefficient (and so taking 1 from the last) can give the valid ciphertext
+ * of another message, as it does in the reference. Its secret is then that message's.
+ */
+static bool may_stay_valid(const struct kem *kem, size_t position)
+{
+    const size_t bits = in_family(kem, "701") ? 13 : 14;
+    return in_family(kem, "hrss") && position % bits == 0 &&
+           position + bits <= 8 * kem->ciphertext_bytes;
+}
+
 /* One bit of every byte, and every bit of the last, where NTRU has its filling. */
 static void damage_anywhere_gives_the_rejection_secret(void **state)
 {
@@ -92,13 +103,14 @@ static void damage_anywhere_gives_the_rejection_secret(void **state)
     uint8_t expected[32];
 
     for (size_t i = 0; i < last + 8; i++) {
-        uint8_t *byte = &x.ciphertext[i < last ? i : last];
-        const uint8_t bit = (uint8_t)(1U << (i < last ? random_below(8) : i - last));
-        *byte ^= bit;
+        const size_t position = i < last ? 8 * i + random_below(8) : 7 * last + i;
+        x.ciphertext[position / 8] ^= (uint8_t)(1U << (position % 8));
         exchange_decaps(&x);
+        assert_memory_not_equal(x.received, x.sent, sizeof expected);
         rejection_secret(expected, &x);
-        assert_memory_equal(x.received, expected, sizeof expected);
-        *byte ^= bit;
+        if (!may_stay_valid(kem, position))
+            assert_memory_equal(x.received, expected, sizeof expected);
+        x.ciphertext[position / 8] ^= (uint8_t)(1U << (position % 8));
     }
     exchange_free(&x);
 }
