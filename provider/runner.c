@@ -11,7 +11,6 @@
 #include <openssl/crypto.h>
 
 #include "backends/ct.h"
-#include "backends/sponge.h"
 
 /* The items whose coins exist at one time, on the CPU. */
 #define STEP 16
@@ -90,16 +89,6 @@ size_t runner_scratch_bytes(const struct kem *kem)
     return kem_scratch_bytes(kem, KEM_ENCAPS, STEP) + STEP * kem->coins_bytes;
 }
 
-static const struct keccak *keccak_of(enum backend backend)
-{
-#ifdef TRELLIS_HAVE_AVX2
-    if (backend == BACKEND_AVX2)
-        return &keccak_avx2;
-#endif
-    (void)backend;
-    return &keccak_portable;
-}
-
 /* Takes up to STEP items, and stretches their seeds as the device does. */
 static void step_on_cpu(const struct kem *kem, struct kem_encaps *items, size_t count,
                         void *scratch)
@@ -112,7 +101,7 @@ static void step_on_cpu(const struct kem *kem, struct kem_encaps *items, size_t 
                            GPU_SEED_BYTES);
         items[i].coins = jobs[i].out;
     }
-    sponge_run(keccak_of(kem->backend), jobs, count);
+    kem_hash(kem->backend, jobs, count);
     kem_encaps(kem, items, count, scratch);
     ct_wipe(coins, count * kem->coins_bytes);
 }

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "backends/ct.h"
-#include "backends/sponge.h"
 #include "provider/kem/batch.h"
 
 #define KEY_BYTES 32
@@ -29,16 +28,6 @@ static bool from_kernel(uint8_t *bytes, size_t len)
     return true;
 }
 
-static const struct keccak *keccak_of(enum backend backend)
-{
-#ifdef TRELLIS_HAVE_AVX2
-    if (backend == BACKEND_AVX2)
-        return &keccak_avx2;
-#endif
-    (void)backend;
-    return &keccak_portable;
-}
-
 /* Part i of the output is SHAKE256(key || i). */
 bool batch_random(enum backend backend, uint8_t *bytes, size_t len)
 {
@@ -57,7 +46,7 @@ bool batch_random(enum backend backend, uint8_t *bytes, size_t len)
             jobs[i] = hash_job(SHAKE256, bytes + i * part, part, inputs[i], sizeof inputs[i]);
         }
         jobs[KECCAK_MAX_LANES - 1].out_len += len % KECCAK_MAX_LANES;
-        sponge_run(keccak_of(backend), jobs, KECCAK_MAX_LANES);
+        kem_hash(backend, jobs, KECCAK_MAX_LANES);
     }
     ct_wipe(inputs, sizeof inputs);
     return ok;

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "backends/bytes.h"
-#include "backends/sponge.h"
 #include "provider/kem/gpu_work.h"
 
 /* Two, so that a wrong stride shows. The second one's ciphertext gets damaged. */
@@ -69,7 +68,7 @@ static void encaps_on_cpu(const struct test *test, struct exchange *x)
                              x->expanded, false};
     struct kem_encaps item = {x->public_key, x->coins, x->ciphertext, x->secret, false};
 
-    sponge_run(&keccak_portable, &job, 1);
+    kem_hash(kem->backend, &job, 1);
     kem_keygen(kem, &key, 1, test->scratch);
     kem_encaps(kem, &item, 1, test->scratch);
 }
