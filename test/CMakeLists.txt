@@ -2,10 +2,8 @@
 
 find_path(CMOCKA_INCLUDE_DIR cmocka.h)
 find_library(CMOCKA_LIBRARY cmocka)
-include(CheckLanguage)
-check_language(CXX) # for the CUDA simulator
-if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY OR NOT CMAKE_CXX_COMPILER OR NOT TRELLIS_PROVIDER)
-  message(STATUS "Building no tests: they need CMocka, a C++ compiler and the provider")
+if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY OR NOT TRELLIS_PROVIDER)
+  message(STATUS "Building no tests: they need CMocka and the provider")
   return()
 endif()
 
@@ -19,6 +17,21 @@ function(add_cmocka_test name)
 endfunction()
 
 add_subdirectory(core)
+if(neon IN_LIST TRELLIS_BACKENDS AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/neon/CMakeLists.txt)
+  add_subdirectory(neon)
+endif()
+
+# The other folders need the CUDA simulator, which is C++, or start programs by themselves, which
+# they could not do through an emulator.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+include(CheckLanguage)
+check_language(CXX)
+if(NOT CMAKE_CXX_COMPILER)
+  message(STATUS "Building only the core's tests: the others need a C++ compiler")
+  return()
+endif()
 add_subdirectory(cuda)
 add_subdirectory(library)
 add_subdirectory(provider)

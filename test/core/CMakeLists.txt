@@ -34,8 +34,8 @@ foreach(backend IN LISTS TRELLIS_BACKENDS)
   endforeach()
 endforeach()
 
-add_test(NAME check_vectors_command
-         COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/check_vectors.sh $<TARGET_FILE:check-vectors>)
+add_test(NAME check_vectors_command COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/check_vectors.sh
+                                            ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:check-vectors>)
 
 set(TRELLIS_VECTORS ${PROJECT_SOURCE_DIR}/../shared/vectors CACHE PATH
     "A folder of SET.txt files for check-vectors; the tests read those that exist")

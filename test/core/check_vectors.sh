@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# The check-vectors command on good, wrong and unusable files. Usage: check_vectors.sh COMMAND
+# The check-vectors command on good, wrong and unusable files. Usage: check_vectors.sh COMMAND...
 set -euo pipefail
 
-command=$1
+command=("$@")
 file=$(mktemp)
 trap 'rm -f "$file"' EXIT
 
@@ -10,7 +10,7 @@ trap 'rm -f "$file"' EXIT
 expect() {
     local want=$1 text=$2 status=0 output
     shift 2
-    output=$("$command" "$@" 2>&1) || status=$?
+    output=$("${command[@]}" "$@" 2>&1) || status=$?
     if [[ $status != "$want" || $output != *"$text"* ]]; then
         echo "check-vectors $*: wanted status $want and '$text', got $status and: $output" >&2
         exit 1
