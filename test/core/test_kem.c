@@ -84,14 +84,14 @@ static void rejection_secret(uint8_t *out, const struct exchange *x)
 }
 
 /*
- * In HRSS, adding 1 to a coefficient (and so taking 1 from the last) can give the valid ciphertext
- * of another message, as it does in the reference. Its secret is then that message's.
+ * The coefficients of HRSS's lifted message lie in [-2, 2]. So changing one by up to 4 can give the
+ * valid ciphertext of another message, as it does in the reference, with that message's secret.
  */
 static bool may_stay_valid(const struct kem *kem, size_t position)
 {
     const size_t bits = in_family(kem, "701") ? 13 : 14;
-    return in_family(kem, "hrss") && position % bits == 0 &&
-           position + bits <= 8 * kem->ciphertext_bytes;
+    const size_t coefficients = 8 * kem->ciphertext_bytes / bits;
+    return in_family(kem, "hrss") && position % bits <= 2 && position / bits < coefficients;
 }
 
 /* One bit of every byte, and every bit of the last, where NTRU has its filling. */
