@@ -5,6 +5,7 @@
 static const char *const names[BACKEND_COUNT] = {
     [BACKEND_PORTABLE] = "portable",
     [BACKEND_AVX2] = "avx2",
+    [BACKEND_NEON] = "neon",
 };
 
 /*
@@ -39,6 +40,10 @@ bool backend_from_name(const char *name, enum backend *backend)
 
 bool backend_available(enum backend backend)
 {
+#ifdef TRELLIS_HAVE_NEON
+    if (backend == BACKEND_NEON) /* every AArch64 Linux machine has it */
+        return true;
+#endif
     return backend == BACKEND_PORTABLE || (backend == BACKEND_AVX2 && have_avx2());
 }
 

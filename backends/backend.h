@@ -4,10 +4,11 @@
 
 #include <stdbool.h>
 
-/* From slowest to fastest. */
+/* A later one is faster, where a machine has both. */
 enum backend {
     BACKEND_PORTABLE,
     BACKEND_AVX2,
+    BACKEND_NEON,
     BACKEND_COUNT,
 };
 

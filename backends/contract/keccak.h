@@ -23,6 +23,6 @@ struct keccak {
 };
 
 /* A back end's keccak.h defines backend_keccak(), which returns one of these. */
-extern const struct keccak keccak_portable, keccak_avx2;
+extern const struct keccak keccak_portable, keccak_avx2, keccak_neon;
 
 #endif

@@ -4,18 +4,20 @@
 #include "provider/kem/kem.h"
 
 /* Each table comes from one compilation of a scheme file: see cmake/backends.cmake. */
-#define PURE(name, ...) extern const struct kem kem_##name##_portable, kem_##name##_avx2;
+#define PURE(name, ...)                                                                            \
+    extern const struct kem kem_##name##_portable, kem_##name##_avx2, kem_##name##_neon;
 #include "provider/kem/algorithms.def"
 
-#ifdef TRELLIS_HAVE_AVX2
-#define AVX2_TABLE(name) &kem_##name##_avx2
+#if defined(TRELLIS_HAVE_AVX2)
+#define VECTOR_TABLE(name) [BACKEND_AVX2] = &kem_##name##_avx2
+#elif defined(TRELLIS_HAVE_NEON)
+#define VECTOR_TABLE(name) [BACKEND_NEON] = &kem_##name##_neon
 #else
-#define AVX2_TABLE(name) NULL
+#define VECTOR_TABLE(name)
 #endif
 
 static const struct kem *const tables[][BACKEND_COUNT] = {
-#define PURE(name, ...)                                                                            \
-    {[BACKEND_PORTABLE] = &kem_##name##_portable, [BACKEND_AVX2] = AVX2_TABLE(name)},
+#define PURE(name, ...) {[BACKEND_PORTABLE] = &kem_##name##_portable, VECTOR_TABLE(name)},
 #include "provider/kem/algorithms.def"
 };
 

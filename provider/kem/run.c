@@ -97,6 +97,9 @@ void kem_hash(enum backend backend, const struct hash_job *jobs, size_t count)
 #ifdef TRELLIS_HAVE_AVX2
         [BACKEND_AVX2] = &keccak_avx2,
 #endif
+#ifdef TRELLIS_HAVE_NEON
+        [BACKEND_NEON] = &keccak_neon,
+#endif
     };
 
     sponge_run(keccaks[backend], jobs, count);

@@ -139,10 +139,8 @@ int run_for_each_kem(const char *family, const struct CMUnitTest *tests, size_t 
     int failures = 0;
 
     for (enum backend backend = 0; backend < BACKEND_COUNT; backend++) {
-        if (!backend_available(backend)) {
-            printf("This machine cannot run the %s back end.\n", backend_name(backend));
+        if (!backend_available(backend))
             continue;
-        }
         for (size_t set = 0; kem_name(set) != NULL; set++) {
             const struct kem *kem = kem_find(kem_name(set), backend);
             if (in_family(kem, family))

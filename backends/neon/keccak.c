@@ -1,0 +1,111 @@
+/* Two Keccak states in the lanes of NEON vectors, and one in the general-purpose registers. */
+#include "backends/neon/vector.h"
+
+/* The second shift adds as it goes, if the compiler is kept from merging the two. */
+ALWAYS_INLINE vec64 rotate(vec64 x, int n)
+{
+    vec64 left = x << n;
+    PIN(left);
+    return left + (x >> (64 - n));
+}
+
+#define KECCAK_ROUND vector_round
+#define KECCAK_WORD vec64
+#define KECCAK_ROTATE rotate
+#include "backends/common/keccak_round.h"
+
+static void permute_all(struct keccak_states *states)
+{
+    vec64 even[KECCAK_WORDS];
+    vec64 odd[KECCAK_WORDS];
+
+    UNROLL
+    for (int i = 0; i < KECCAK_WORDS; i++)
+        even[i] = vld1q_u64(states->word[i]);
+    for (int round = 0; round < KECCAK_ROUNDS; round += 2) {
+        vector_round(odd, even, keccak_iota[round]);
+        vector_round(even, odd, keccak_iota[round + 1]);
+    }
+    UNROLL
+    for (int i = 0; i < KECCAK_WORDS; i++)
+        vst1q_u64(states->word[i], even[i]);
+}
+
+/*
+ * A logical instruction of AArch64 rotates its second operand for nothing. So rho is never done by
+ * itself: each word is kept short of the rotation that it owes, and whoever reads it makes that up.
+ */
+ALWAYS_INLINE uint64_t rotated(uint64_t x, int n)
+{
+    return x << (n & 63) | x >> (-n & 63);
+}
+
+/* Keeps the compiler from moving a rotation out of the instruction that gets it free. */
+ALWAYS_INLINE uint64_t settled(uint64_t x)
+{
+    __asm__("" : "+r"(x));
+    return x;
+}
+
+/* The word that pi brings to (x, y), and the rotation that it owes there. */
+ALWAYS_INLINE int source(int x, int y)
+{
+    return (x + 3 * y) % 5 + 5 * (x % 5);
+}
+
+ALWAYS_INLINE int owed(int x, int y)
+{
+    return keccak_rho[source(x, y)];
+}
+
+ALWAYS_INLINE void lazy_round(uint64_t *restrict out, const uint64_t *restrict in, uint64_t iota)
+{
+    uint64_t parity[5];
+    uint64_t mixed[KECCAK_WORDS];
+
+    UNROLL
+    for (int x = 0; x < 5; x++) {
+        parity[x] = in[x];
+        UNROLL
+        for (int y = 1; y < 5; y++)
+            parity[x] = settled(parity[x] ^ rotated(in[x + 5 * y], owed(x, y) - owed(x, 0)));
+    }
+    UNROLL
+    for (int x = 0; x < 5; x++) {
+        const uint64_t left = settled(rotated(parity[(x + 4) % 5], owed(x + 4, 0)));
+        const uint64_t theta = settled(left ^ rotated(parity[(x + 1) % 5], owed(x + 1, 0) + 1));
+        UNROLL
+        for (int y = 0; y < 5; y++)
+            mixed[x + 5 * y] = settled(theta ^ rotated(in[x + 5 * y], owed(x, y)));
+    }
+    UNROLL
+    for (int i = 0; i < KECCAK_WORDS; i++) {
+        const int x = i % 5;
+        const int y = i / 5;
+        const uint64_t both =
+            settled(mixed[source(x + 2, y)] &
+                    ~rotated(mixed[source(x + 1, y)], owed(x + 1, y) - owed(x + 2, y)));
+        out[i] = settled(mixed[source(x, y)] ^ rotated(both, owed(x + 2, y) - owed(x, y)));
+    }
+    out[0] ^= iota; /* which owes nothing */
+}
+
+static void permute_one(struct keccak_states *states, size_t lane)
+{
+    uint64_t even[KECCAK_WORDS];
+    uint64_t odd[KECCAK_WORDS];
+
+    UNROLL
+    for (int i = 0; i < KECCAK_WORDS; i++)
+        even[i] = rotated(states->word[i][lane], -owed(i % 5, i / 5));
+    for (int round = 0; round < KECCAK_ROUNDS; round += 2) {
+        lazy_round(odd, even, keccak_iota[round]);
+        lazy_round(even, odd, keccak_iota[round + 1]);
+    }
+    UNROLL
+    for (int i = 0; i < KECCAK_WORDS; i++)
+        states->word[i][lane] = rotated(even[i], owed(i % 5, i / 5));
+}
+
+const struct keccak keccak_neon = {
+    .lanes = 2, .permute_one = permute_one, .permute_all = permute_all};
