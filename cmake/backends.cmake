@@ -10,8 +10,9 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$" AND CMAKE_SIZEOF_VOID_
 endif()
 # backends/backend.c checks for the same extensions at run time.
 set(TRELLIS_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mpclmul)
-if(CMAKE_C_COMPILER_ID STREQUAL GNU) # which would copy polynomials with the slower REP MOVS
-  list(APPEND TRELLIS_FLAGS_avx2 -mstringop-strategy=libcall)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  list(APPEND TRELLIS_FLAGS_avx2 -mstringop-strategy=libcall) # REP MOVS is slower for polynomials
+  list(APPEND TRELLIS_FLAGS_neon -fno-schedule-insns)         # that pass makes the kernels spill
 endif()
 
 set(TRELLIS_SETS)

@@ -47,6 +47,19 @@ ALWAYS_INLINE uint64_t settled(uint64_t x)
     return x;
 }
 
+/* a & ~rotated(b, n), which GCC does not know to be one instruction. */
+ALWAYS_INLINE uint64_t and_not_rotated(uint64_t a, uint64_t b, int n)
+{
+#ifndef __clang__
+    if (__builtin_constant_p(n)) {
+        uint64_t result;
+        __asm__("bic %0, %1, %2, ror %3" : "=r"(result) : "r"(a), "r"(b), "i"(-n & 63));
+        return result;
+    }
+#endif
+    return settled(a & ~rotated(b, n));
+}
+
 /* The word that pi brings to (x, y), and the rotation that it owes there. */
 ALWAYS_INLINE int source(int x, int y)
 {
@@ -82,9 +95,8 @@ ALWAYS_INLINE void lazy_round(uint64_t *restrict out, const uint64_t *restrict i
     for (int i = 0; i < KECCAK_WORDS; i++) {
         const int x = i % 5;
         const int y = i / 5;
-        const uint64_t both =
-            settled(mixed[source(x + 2, y)] &
-                    ~rotated(mixed[source(x + 1, y)], owed(x + 1, y) - owed(x + 2, y)));
+        const uint64_t both = and_not_rotated(mixed[source(x + 2, y)], mixed[source(x + 1, y)],
+                                              owed(x + 1, y) - owed(x + 2, y));
         out[i] = settled(mixed[source(x, y)] ^ rotated(both, owed(x + 2, y) - owed(x, y)));
     }
     out[0] ^= iota; /* which owes nothing */
