@@ -6,7 +6,7 @@
  * The schemes keep secrets in scratch space, but compilers spill registers to the stack. This is
  * more than any operation uses in an optimised build; test/core/test_residue.c checks that.
  */
-#define STACK_WIPE_BYTES 4096
+#define STACK_WIPE_BYTES 6144
 
 static size_t min_size(size_t a, size_t b)
 {

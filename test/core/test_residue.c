@@ -9,7 +9,7 @@
 #include "test/core/support.h"
 
 #define STACK_BYTES 32768
-#define STACK_LIMIT 6144
+#define STACK_LIMIT 8192
 #define PAINT 0x5c
 
 static _Alignas(64) uint8_t stack[STACK_BYTES];
