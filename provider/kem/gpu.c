@@ -5,10 +5,16 @@
 
 #include "provider/kem/gpu_state.h"
 
-/* How long gpu_free gives a device that still answers to finish a call and release its memory. */
+/* How long gpu_free and exit give a device that still answers to finish a call and release its
+ * memory. */
 #define FREE_MS 2000
 
 static const char FORKED[] = "the process was forked after CUDA had started";
+
+/* Only the process that started CUDA takes this lock, and never while it holds a gpu's. */
+static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct gpu *list;
+static atomic_bool exit_hooked, exiting;
 
 /* At least two, so that one's copies overlap the other's kernels. */
 static size_t worker_limit(void)
@@ -100,6 +106,90 @@ static void wait_for_news(struct gpu *gpu)
         wait_until(gpu, next);
 }
 
+static size_t late_workers(const struct gpu *gpu)
+{
+    const uint64_t now = gpu_now_ms();
+    size_t late = 0;
+
+    for (size_t i = 0; i < gpu->hired; i++)
+        late += gpu->workers[i].deadline < now;
+    return late;
+}
+
+/* Every lock is held when `exiting` is set, so a worker that holds its own can rely on the flag. */
+static void stop_at_exit(void)
+{
+    if (gpu_inherited_cuda())
+        return;
+
+    const uint64_t limit = gpu_now_ms() + FREE_MS;
+    pthread_mutex_lock(&list_lock);
+    for (struct gpu *gpu = list; gpu != NULL; gpu = gpu->next_listed) {
+        pthread_mutex_lock(&gpu->lock);
+        gpu_stop(gpu, GPU_EXITING);
+        pthread_mutex_unlock(&gpu->lock);
+    }
+    for (struct gpu *gpu = list; gpu != NULL; gpu = gpu->next_listed) {
+        pthread_mutex_lock(&gpu->lock);
+        while (gpu->alive > late_workers(gpu) && gpu_now_ms() < limit)
+            wait_until(gpu, limit);
+        while (gpu->copying != 0)
+            wait_until(gpu, gpu_now_ms() + FREE_MS);
+    }
+    atomic_store(&exiting, true);
+    for (struct gpu *gpu = list; gpu != NULL; gpu = gpu->next_listed)
+        pthread_mutex_unlock(&gpu->lock);
+    pthread_mutex_unlock(&list_lock);
+}
+
+bool gpu_exiting(void)
+{
+    return atomic_load(&exiting);
+}
+
+const char *gpu_enlist(struct gpu *gpu)
+{
+    pthread_mutex_lock(&list_lock);
+    gpu->listed = true;
+    gpu->next_listed = list;
+    list = gpu;
+    pthread_mutex_unlock(&list_lock);
+    return gpu_exiting() ? GPU_EXITING : NULL;
+}
+
+static void hook_exit(void)
+{
+    atomic_store(&exit_hooked, atexit(stop_at_exit) == 0);
+}
+
+/* Exit handlers run last to first, and CUDA has registered its own by now. */
+const char *gpu_hook_exit(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, hook_exit);
+    if (!atomic_load(&exit_hooked))
+        return "cannot register an exit handler";
+    return gpu_exiting() ? GPU_EXITING : NULL;
+}
+
+void gpu_destroy(struct gpu *gpu)
+{
+    if (gpu->listed) {
+        struct gpu **link = &list;
+
+        pthread_mutex_lock(&list_lock);
+        while (*link != gpu)
+            link = &(*link)->next_listed;
+        *link = gpu->next_listed;
+        pthread_mutex_unlock(&list_lock);
+    }
+    pthread_cond_destroy(&gpu->for_callers);
+    pthread_cond_destroy(&gpu->for_workers);
+    pthread_mutex_destroy(&gpu->lock);
+    free(gpu);
+}
+
 void gpu_free(struct gpu *gpu)
 {
     if (gpu == NULL)
@@ -113,7 +203,7 @@ void gpu_free(struct gpu *gpu)
     pthread_mutex_lock(&gpu->lock);
     gpu_stop(gpu, NULL);
     watch(gpu);
-    while (gpu->alive != 0 && !gpu->stuck && gpu_now_ms() < limit)
+    while (gpu->alive != 0 && !gpu->stuck && !gpu_exiting() && gpu_now_ms() < limit)
         wait_until(gpu, limit);
     gpu->orphaned = true;
     const bool last = gpu->alive == 0;

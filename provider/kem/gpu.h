@@ -6,7 +6,7 @@
  * done on the CPU. The first fault is final for that `struct gpu`, which then gives back its
  * threads and memory. Any number of threads may use one at once.
  *
- *   gpu.c            what callers do: queue work, wait, and give up
+ *   gpu.c            what callers do: queue work, wait, give up, and exit
  *   gpu_worker.c     what the threads do: every CUDA call
  *   gpu_work.c       copying between items and a slot's records
  *   gpu_module.c     finding and loading the module

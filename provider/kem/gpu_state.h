@@ -60,6 +60,10 @@ struct gpu {
     _Atomic(pid_t) owner; /* the process that has taken the lock, or 0 if none ever has */
     _Atomic(const char *) problem;
 
+    /* The list of those that exit has to stop. It has a lock of its own. */
+    bool listed;
+    struct gpu *next_listed;
+
     pthread_mutex_t lock; /* guards all that follows */
     pthread_cond_t for_workers, for_callers;
     const struct cuda_module *module; /* NULL until the first worker has its slot */
@@ -73,7 +77,7 @@ struct gpu {
     size_t alive;   /* threads that have not ended */
     size_t idle;    /* of those, the ones that will look for a task as soon as they can */
     size_t copying; /* and the ones inside `fill` or `drain` */
-    bool stopped;   /* by a fault or by gpu_free */
+    bool stopped;   /* by a fault, by gpu_free or by exit */
     bool stuck;     /* a worker has missed its deadline */
     bool orphaned;  /* gpu_free has returned, so the last thread frees this */
 };
@@ -94,6 +98,13 @@ void gpu_call_worker(struct gpu *gpu);
 
 /* Whether this process descends from one that had started CUDA, through any gpu. */
 bool gpu_inherited_cuda(void);
+
+/*
+ * The first worker calls these without the lock, before and after its first CUDA call, so that exit
+ * stops the gpu before CUDA tears itself down. They return NULL, or why it must go no further.
+ */
+const char *gpu_enlist(struct gpu *gpu);
+const char *gpu_hook_exit(void);
 
 /* Frees a gpu that no thread uses any more. */
 void gpu_destroy(struct gpu *gpu);

@@ -5,6 +5,8 @@
 #include "backends/cuda/module.h"
 #include "provider/kem/gpu.h"
 
+#define GPU_EXITING "the process is exiting"
+
 /* Items `first` to `first + count - 1` of some work, and the slot that has their records. */
 struct gpu_piece {
     struct cuda_slot *slot;
@@ -45,6 +47,10 @@ bool gpu_get(const struct gpu_work *work, const struct gpu_piece *piece, size_t 
 
 /* Wipes the secret fields of a piece's records. */
 void gpu_wipe(const struct kem *kem, enum cuda_op op, const struct gpu_piece *piece);
+
+/* Whether exit may have torn CUDA down. From then on, nothing enters the module or touches a slot.
+ */
+bool gpu_exiting(void);
 
 /* Returns NULL if the kernels agree with `kem` on a few items of each operation, or else why not.
  */

@@ -1,7 +1,6 @@
 /* The device's threads. Each holds the lock, but for while it copies or is in the driver. */
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "provider/kem/gpu_state.h"
@@ -36,14 +35,6 @@ void gpu_stop(struct gpu *gpu, const char *why)
     pthread_cond_broadcast(&gpu->for_callers);
 }
 
-void gpu_destroy(struct gpu *gpu)
-{
-    pthread_cond_destroy(&gpu->for_callers);
-    pthread_cond_destroy(&gpu->for_workers);
-    pthread_mutex_destroy(&gpu->lock);
-    free(gpu);
-}
-
 static void begin_driver_call(struct gpu_worker *worker, unsigned extra_ms)
 {
     worker->deadline = gpu_now_ms() + worker->gpu->timeout_ms + extra_ms;
@@ -67,7 +58,11 @@ static void start_device(struct gpu_worker *worker)
     const struct cuda_module *module = gpu_module_load(gpu->path, text);
     if (module != NULL) {
         atomic_store(&cuda_process, getpid());
-        why = module->probe(gpu->device, sizeof gpu->device);
+        why = gpu_enlist(gpu);
+        if (why == NULL)
+            why = module->probe(gpu->device, sizeof gpu->device);
+        if (why == NULL)
+            why = gpu_hook_exit();
         if (why == NULL)
             why = module->slot_new(&worker->slot);
     }
@@ -210,8 +205,9 @@ static void *run_worker(void *argument)
     else if (!gpu->stopped)
         add_slot(worker);
     gpu->idle--;
-    if (worker->slot != NULL) {
+    if (worker->slot != NULL)
         serve(worker);
+    if (worker->slot != NULL && !gpu_exiting()) {
         begin_driver_call(worker, 0);
         gpu->module->slot_free(worker->slot);
         end_driver_call(worker);

@@ -1,4 +1,5 @@
 /* After each fault the work is right, the reason is there to read, and nothing leaks. */
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
@@ -200,7 +201,7 @@ static bool uses_the_gpu(struct twins *t)
     return encaps_agrees(t, true);
 }
 
-/* This runs first, while the process has not started the device. */
+/* This and the next two run first, while the process has not started the device. */
 static void a_child_forked_before_the_start_makes_its_own(void **state)
 {
     struct twins t;
@@ -208,6 +209,90 @@ static void a_child_forked_before_the_start_makes_its_own(void **state)
 
     twins_init(&t, QUICK_SET, 2);
     assert_true(child_passes(uses_the_gpu, &t));
+    twins_free(&t);
+}
+
+static struct twins *exit_twins;
+static bool (*exit_check)(struct twins *);
+
+static void check_at_exit(void)
+{
+    _exit(exit_check(exit_twins) ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+/* The check is registered before the device starts, so it runs after the device's teardown. */
+static bool start_with_exit_check(bool (*check)(struct twins *), struct twins *t)
+{
+    exit_twins = t;
+    exit_check = check;
+    return atexit(check_at_exit) == 0 && trellis_gpu_check(t->gpu.kem, NULL, 0) == TRELLIS_OK;
+}
+
+static bool all_is_freed_and_stays_so(struct twins *t)
+{
+    return reason_has(t->gpu.kem, "exiting") && trellis_gpu_release() == TRELLIS_OK &&
+           encaps_agrees(t, false) && reason_has(t->gpu.kem, "exiting") && live_objects() == 0;
+}
+
+static bool exits_with_an_idle_device(struct twins *t)
+{
+    if (start_with_exit_check(all_is_freed_and_stays_so, t))
+        exit(EXIT_FAILURE);
+    return false;
+}
+
+static void exit_frees_the_device_before_its_teardown(void **state)
+{
+    struct twins t;
+    (void)state;
+
+    twins_init(&t, QUICK_SET, 2);
+    assert_true(child_passes(exits_with_an_idle_device, &t));
+    twins_free(&t);
+}
+
+static size_t thread_count(void)
+{
+    DIR *folder = opendir("/proc/self/task");
+    size_t count = 0;
+
+    if (folder == NULL)
+        abort();
+    for (const struct dirent *entry; (entry = readdir(folder)) != NULL;)
+        count += entry->d_name[0] != '.';
+    closedir(folder);
+    return count;
+}
+
+static bool the_worker_ends_and_leaves_its_slot(struct twins *t)
+{
+    const size_t threads = thread_count();
+    (void)t;
+
+    simulate("none");
+    while (thread_count() == threads)
+        usleep(1000);
+    return live_objects() != 0;
+}
+
+static bool exits_with_a_hung_device(struct twins *t)
+{
+    if (!start_with_exit_check(the_worker_ends_and_leaves_its_slot, t))
+        return false;
+    simulate("hang");
+    if (encaps_agrees(t, false))
+        exit(EXIT_FAILURE);
+    return false;
+}
+
+static void a_worker_that_wakes_after_the_teardown_makes_no_call(void **state)
+{
+    struct twins t;
+    (void)state;
+
+    setenv("TRELLIS_GPU_TIMEOUT_MS", HANG_TIMEOUT_MS, 1);
+    twins_init(&t, QUICK_SET, 2);
+    assert_true(child_passes(exits_with_a_hung_device, &t));
     twins_free(&t);
 }
 
@@ -277,6 +362,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         GPU_TEST(a_child_forked_before_the_start_makes_its_own),
+        GPU_TEST(exit_frees_the_device_before_its_teardown),
+        GPU_TEST(a_worker_that_wakes_after_the_teardown_makes_no_call),
         GPU_TEST(a_child_forked_after_the_start_stays_on_the_cpu),
         GPU_TEST(a_missing_or_foreign_module_is_not_used),
         GPU_TEST(a_fault_at_the_start_is_final_until_a_release),

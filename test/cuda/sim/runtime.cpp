@@ -1,7 +1,8 @@
 /*
  * The few calls of the CUDA run time that the module makes. Work waits in its stream until someone
  * synchronises, copies must stay within what was allocated, and memory must be wiped when it is
- * freed.
+ * freed. Like CUDA, it tears itself down in an exit handler that its first call registers, and a
+ * call after that ends the process.
  *
  * TRELLIS_SIM_FAULT makes things go wrong: no_device, no_memory, launch, hang or wrong. It is read
  * at every call; "@PATH" takes the word from that file, so that it can change while a server runs.
@@ -39,6 +40,7 @@ struct Allocation {
 };
 
 std::atomic<size_t> live_objects;
+std::atomic<bool> torn_down;
 thread_local cudaError_t last_error;
 std::mutex device_lock;
 std::mutex allocations_lock;
@@ -48,6 +50,14 @@ std::map<const uint8_t *, Allocation> &allocations()
 {
     static auto *const map = new std::map<const uint8_t *, Allocation>;
     return *map;
+}
+
+void require_running()
+{
+    static const bool hooked = atexit([] { torn_down = true; }) == 0;
+
+    if (!hooked || torn_down)
+        sim_fail("the run time was called after its teardown at exit");
 }
 
 bool fault(const char *name)
@@ -134,6 +144,7 @@ const char *cudaGetErrorString(cudaError_t error)
 
 cudaError_t cudaGetLastError()
 {
+    require_running();
     const cudaError_t error = last_error;
     last_error = cudaSuccess;
     return error;
@@ -141,38 +152,45 @@ cudaError_t cudaGetLastError()
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int)
 {
+    require_running();
     *properties = {"cuda-sim", 8};
     return fault("no_device") ? last_error = cudaErrorNoDevice : cudaSuccess;
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr, int)
 {
+    require_running();
     *value = 2; /* four blocks in all, so that they stride over even a small batch */
     return fault("no_device") ? last_error = cudaErrorNoDevice : cudaSuccess;
 }
 
 cudaError_t cudaMalloc(uint8_t **memory, size_t size)
 {
+    require_running();
     return allocate(memory, size, Place::DEVICE_MEMORY);
 }
 
 cudaError_t cudaMallocHost(uint8_t **memory, size_t size)
 {
+    require_running();
     return allocate(memory, size, Place::PINNED);
 }
 
 cudaError_t cudaFree(void *memory)
 {
+    require_running();
     return release(memory, Place::DEVICE_MEMORY);
 }
 
 cudaError_t cudaFreeHost(void *memory)
 {
+    require_running();
     return release(memory, Place::PINNED);
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned)
 {
+    require_running();
     *stream = new Stream;
     live_objects++;
     return cudaSuccess;
@@ -180,6 +198,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned)
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream)
 {
+    require_running();
     if (!stream->work.empty())
         sim_fail("a stream was destroyed with work in it");
     delete stream;
@@ -189,6 +208,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream)
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
+    require_running();
     while (fault("hang"))
         usleep(2000);
     const std::lock_guard<std::mutex> guard(device_lock);
@@ -200,6 +220,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned)
 {
+    require_running();
     *event = new Event();
     live_objects++;
     return cudaSuccess;
@@ -207,6 +228,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned)
 
 cudaError_t cudaEventDestroy(cudaEvent_t event)
 {
+    require_running();
     delete event;
     live_objects--;
     return cudaSuccess;
@@ -214,18 +236,21 @@ cudaError_t cudaEventDestroy(cudaEvent_t event)
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
 {
+    require_running();
     event->stream = stream;
     return cudaSuccess;
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event)
 {
+    require_running();
     return cudaStreamSynchronize(event->stream);
 }
 
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind kind,
                             cudaStream_t stream)
 {
+    require_running();
     const bool inward = kind == cudaMemcpyHostToDevice;
     const bool corrupt = !inward && fault("wrong");
 
@@ -241,6 +266,7 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyK
 
 cudaError_t cudaMemsetAsync(void *to, int value, size_t size, cudaStream_t stream)
 {
+    require_running();
     require_within(to, size, Place::DEVICE_MEMORY);
     stream->work.emplace_back([=] { memset(to, value, size); });
     return cudaSuccess;
@@ -249,6 +275,7 @@ cudaError_t cudaMemsetAsync(void *to, int value, size_t size, cudaStream_t strea
 void sim_launch(cudaStream_t stream, unsigned blocks, unsigned threads,
                 std::function<void()> kernel)
 {
+    require_running();
     if (fault("launch"))
         last_error = cudaErrorLaunchFailure;
     else
