@@ -50,6 +50,10 @@ struct gpu_worker {
     struct gpu *gpu;
     struct cuda_slot *slot;
     uint64_t deadline; /* by when it should be back from the driver, or GPU_NEVER */
+
+    /* While the slot is in the driver with a caller's secrets: what they are. Else NULL. */
+    const struct gpu_work *work;
+    const struct gpu_piece *piece;
 };
 
 struct gpu {
@@ -90,7 +94,10 @@ static inline uint64_t gpu_now_ms(void)
     return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 }
 
-/* With the lock held: stops the gpu, with a copy of `why` as its problem unless that is NULL. */
+/*
+ * With the lock held: stops the gpu, with a copy of `why` as its problem unless that is NULL. Wipes
+ * the pieces that are in the driver, since they may never come back and nobody wants their results.
+ */
 void gpu_stop(struct gpu *gpu, const char *why);
 
 /* With the lock held: gets a worker to look for a task, and hires one if all are busy. */

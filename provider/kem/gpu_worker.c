@@ -31,6 +31,10 @@ void gpu_stop(struct gpu *gpu, const char *why)
     }
     gpu->stopped = true;
     gpu->queue = NULL;
+    for (const struct gpu_worker *w = gpu->workers; w < gpu->workers + gpu->hired; w++) {
+        if (w->work != NULL)
+            gpu_wipe(w->work->kem, w->work->op, w->piece);
+    }
     pthread_cond_broadcast(&gpu->for_workers);
     pthread_cond_broadcast(&gpu->for_callers);
 }
@@ -137,7 +141,6 @@ static void end_copy(struct gpu *gpu)
         pthread_cond_broadcast(&gpu->for_callers);
 }
 
-/* Wherever this returns early, the worker is about to free its slot, which wipes it. */
 static void run_piece(struct gpu_worker *worker, struct gpu_job *job)
 {
     struct gpu *gpu = worker->gpu;
@@ -148,16 +151,23 @@ static void run_piece(struct gpu_worker *worker, struct gpu_job *job)
     begin_copy(gpu);
     work.fill(&work, &piece);
     end_copy(gpu);
-    if (gpu->stopped)
+    if (!gpu->stopped) {
+        worker->work = &work;
+        worker->piece = &piece;
+        begin_driver_call(worker, 0);
+        const char *why = gpu->module->run(worker->slot, kernels, work.op, piece.count);
+        end_driver_call(worker);
+        worker->work = NULL;
+        worker->piece = NULL;
+        if (why != NULL)
+            gpu_stop(gpu, why);
+    }
+    if (gpu->stopped) {
+        /* Freeing the slot wipes it too, but only after calls that may hang. */
+        if (!gpu_exiting())
+            gpu_wipe(work.kem, work.op, &piece);
         return;
-
-    begin_driver_call(worker, 0);
-    const char *why = gpu->module->run(worker->slot, kernels, work.op, piece.count);
-    end_driver_call(worker);
-    if (why != NULL)
-        gpu_stop(gpu, why);
-    if (gpu->stopped)
-        return;
+    }
 
     begin_copy(gpu);
     work.drain(&work, &piece);

@@ -9,6 +9,7 @@
 static char fault_setting[64];
 static int fault_file = -1;
 static size_t (*count_live_objects)(void);
+static bool (*search_pinned)(const uint8_t *, size_t);
 
 void simulate(const char *fault)
 {
@@ -21,6 +22,11 @@ void simulate(const char *fault)
 size_t live_objects(void)
 {
     return count_live_objects();
+}
+
+bool is_pinned(const uint8_t *bytes, size_t len)
+{
+    return search_pinned(bytes, len);
 }
 
 void expect_no_live_objects(void)
@@ -38,6 +44,8 @@ int simulator_setup(void **state)
     assert_non_null(module);
     *(void **)&count_live_objects = dlsym(module, "trellis_sim_live_objects");
     assert_non_null(count_live_objects);
+    *(void **)&search_pinned = dlsym(module, "trellis_sim_is_pinned");
+    assert_non_null(search_pinned);
     if (fault_file < 0) {
         FILE *file = tmpfile();
         assert_non_null(file);

@@ -19,6 +19,9 @@ void simulate(const char *fault);
 
 size_t live_objects(void);
 
+/* Whether these bytes are anywhere in the simulator's pinned memory. */
+bool is_pinned(const uint8_t *bytes, size_t len);
+
 /* Waits, for up to a minute, for the library's threads to free all that they hold. */
 void expect_no_live_objects(void);
 

@@ -184,6 +184,23 @@ static void a_hang_sends_every_caller_to_the_cpu(void **state)
     expect_fallback("does not answer");
 }
 
+static void a_hang_leaves_no_private_key_in_pinned_memory(void **state)
+{
+    struct twins t;
+    (void)state;
+
+    setenv("TRELLIS_GPU_TIMEOUT_MS", HANG_TIMEOUT_MS, 1);
+    twins_init(&t, QUICK_SET, 2);
+    start_device();
+    simulate("hang");
+    assert_true(decaps_agrees(&t, false));
+    for (size_t i = 0; i < t.gpu.count; i++) {
+        assert_true(is_pinned(ONE(t.gpu.ciphertexts, i)));
+        assert_false(is_pinned(ONE(t.gpu.private_keys, i)));
+    }
+    twins_free(&t);
+}
+
 static bool child_passes(bool (*check)(struct twins *), struct twins *t)
 {
     int status;
@@ -372,6 +389,7 @@ int main(void)
         GPU_TEST(results_from_seeds_that_were_not_drawn_are_thrown_away),
         GPU_TEST(a_device_that_wakes_late_leaves_the_callers_buffers_alone),
         GPU_TEST(a_hang_sends_every_caller_to_the_cpu),
+        GPU_TEST(a_hang_leaves_no_private_key_in_pinned_memory),
         GPU_TEST(dlclose_leaves_the_code_of_the_threads_mapped),
 #ifdef REAL_MODULE
         GPU_TEST(the_real_module_works_or_says_why_not),

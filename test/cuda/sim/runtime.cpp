@@ -129,6 +129,18 @@ extern "C" __attribute__((visibility("default"))) size_t trellis_sim_live_object
     return live_objects;
 }
 
+/* Whether these bytes are anywhere in pinned memory. */
+extern "C" __attribute__((visibility("default"))) bool trellis_sim_is_pinned(const uint8_t *bytes,
+                                                                             size_t len)
+{
+    const std::lock_guard<std::mutex> guard(allocations_lock);
+
+    return std::any_of(allocations().begin(), allocations().end(), [=](const auto &entry) {
+        return entry.second.place == Place::PINNED &&
+               memmem(entry.first, entry.second.size, bytes, len) != nullptr;
+    });
+}
+
 void sim_fail(const char *what)
 {
     fprintf(stderr, "cuda-sim: %s\n", what);
