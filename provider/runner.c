@@ -113,9 +113,9 @@ static enum route try_gpu(struct runner *runner, const struct kem *kem, struct k
         return GPU_OFF;
     if (count < runner->settings.gpu_min_size)
         return TOO_SMALL;
-    if (!gpu_ready(runner->gpu, kem))
-        return gpu_problem(runner->gpu) == NULL ? GPU_STARTING : GPU_FAULT;
-    return gpu_encaps(runner->gpu, kem, items, count, true) ? ON_GPU : GPU_FAULT;
+    if (gpu_ready(runner->gpu, kem) && gpu_encaps(runner->gpu, kem, items, count, true))
+        return ON_GPU;
+    return gpu_problem(runner->gpu) == NULL ? GPU_STARTING : GPU_FAULT;
 }
 
 static void count_batch(struct runner *runner, size_t count, enum route route)

@@ -98,12 +98,12 @@ static void wait_until(struct gpu *gpu, uint64_t ms)
     pthread_setcancelstate(cancel_state, &cancel_state);
 }
 
-static void wait_for_news(struct gpu *gpu)
+static void wait_for_news(struct gpu *gpu, uint64_t limit)
 {
     const uint64_t next = watch(gpu);
 
     if (!gpu->stopped)
-        wait_until(gpu, next);
+        wait_until(gpu, next < limit ? next : limit);
 }
 
 static size_t late_workers(const struct gpu *gpu)
@@ -227,7 +227,7 @@ static const struct gpu_set *usable_set(struct gpu *gpu, const struct kem *kem, 
     }
     watch(gpu);
     while (wait && !gpu->stopped && set->state != SET_PASSED)
-        wait_for_news(gpu);
+        wait_for_news(gpu, GPU_NEVER);
     return !gpu->stopped && set->state == SET_PASSED ? set : NULL;
 }
 
@@ -251,7 +251,17 @@ bool gpu_start(struct gpu *gpu, const struct kem *kem)
     return prepare(gpu, kem, true);
 }
 
-static bool run_job(struct gpu *gpu, struct gpu_job *job)
+static void withdraw(struct gpu *gpu, const struct gpu_job *job)
+{
+    struct gpu_job **link = &gpu->queue;
+
+    while (*link != job)
+        link = &(*link)->next;
+    *link = job->next;
+}
+
+/* After `limit`, the job leaves the queue if no worker has a piece of it. */
+static bool run_job(struct gpu *gpu, struct gpu_job *job, uint64_t limit)
 {
     struct gpu_job **end = &gpu->queue;
 
@@ -259,22 +269,34 @@ static bool run_job(struct gpu *gpu, struct gpu_job *job)
         end = &(*end)->next;
     *end = job;
     gpu_call_worker(gpu);
-    while (!gpu->stopped && job->finished != job->work->count)
-        wait_for_news(gpu);
+    while (!gpu->stopped && job->finished != job->work->count) {
+        const bool overdue = gpu_now_ms() >= limit;
+        if (overdue && job->taken == job->finished) {
+            withdraw(gpu, job);
+            break;
+        }
+        wait_for_news(gpu, overdue ? GPU_NEVER : limit);
+    }
     while (gpu->stopped && gpu->copying != 0)
         wait_until(gpu, gpu_now_ms() + FREE_MS);
     return job->finished == job->work->count;
 }
 
-bool gpu_run(struct gpu *gpu, const struct gpu_work *work)
+static bool run_work(struct gpu *gpu, const struct gpu_work *work, bool patient)
 {
     if (!enter(gpu))
         return false;
 
     struct gpu_job job = {.work = work, .set = usable_set(gpu, work->kem, true)};
-    const bool done = job.set != NULL && (work->count == 0 || run_job(gpu, &job));
+    const uint64_t limit = patient ? GPU_NEVER : gpu_now_ms() + gpu->timeout_ms;
+    const bool done = job.set != NULL && (work->count == 0 || run_job(gpu, &job, limit));
     pthread_mutex_unlock(&gpu->lock);
     return done;
+}
+
+bool gpu_run(struct gpu *gpu, const struct gpu_work *work)
+{
+    return run_work(gpu, work, true);
 }
 
 bool gpu_encaps(struct gpu *gpu, const struct kem *kem, struct kem_encaps *items, size_t count,
@@ -282,7 +304,7 @@ bool gpu_encaps(struct gpu *gpu, const struct kem *kem, struct kem_encaps *items
 {
     const struct gpu_work work = gpu_encaps_work(kem, items, count, seeded);
 
-    return gpu_run(gpu, &work);
+    return run_work(gpu, &work, false);
 }
 
 bool gpu_decaps(struct gpu *gpu, const struct kem *kem, struct gpu_decaps *items, size_t count)

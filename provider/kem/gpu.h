@@ -54,6 +54,9 @@ bool gpu_start(struct gpu *gpu, const struct kem *kem);
  * These take any number of items and wait for them, and for the start-up if need be. With `seeded`,
  * `coins` points at GPU_SEED_BYTES, whose SHAKE256 gives the coins. On false, no item's inputs or
  * outputs will be touched again, and the outputs hold nothing that matters.
+ *
+ * A handshake may be waiting for gpu_encaps, so it also returns false, with no problem to report,
+ * if after `timeout_ms` the workers are all busy with something else.
  */
 bool gpu_encaps(struct gpu *gpu, const struct kem *kem, struct kem_encaps *items, size_t count,
                 bool seeded);

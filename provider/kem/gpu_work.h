@@ -29,7 +29,7 @@ struct gpu_work {
     void (*drain)(const struct gpu_work *work, const struct gpu_piece *piece);
 };
 
-/* The general form of gpu_encaps and gpu_decaps, with the same promises. */
+/* The general form of gpu_encaps and gpu_decaps, with the same promises. It waits its turn. */
 bool gpu_run(struct gpu *gpu, const struct gpu_work *work);
 
 /* The work of those two. */

@@ -139,6 +139,23 @@ static void a_silent_device_is_given_up(void **state)
     expect_fallback("does not answer");
 }
 
+/* One worker hangs in another set's self-test, and the next one while it makes its slot. */
+static void a_batch_does_not_wait_for_workers_that_are_starting(void **state)
+{
+    (void)state;
+    open_on_device("gpu = on\ngpu_timeout_ms = 5000\n" PATIENT);
+    set_fault("hang");
+    break_the_ice("saber");
+    run_batch("saber");
+    assert_int_equal(gpu_runs_after_a_batch(), 1);
+    assert_string_equal(text_param("gpu_problem"), "");
+
+    set_fault("");
+    assert_eventually(gpu_runs_after_a_batch() == 2);
+    server_close();
+    expect_nothing_left();
+}
+
 /* The next request is refused until the thread has taken the full batch, and then waits. */
 static bool next_request_waits(struct client **next)
 {
@@ -201,6 +218,7 @@ int main(void)
         cmocka_unit_test(faults_at_start_up_are_survived),
         cmocka_unit_test(a_launch_error_in_service_is_survived),
         cmocka_unit_test(a_silent_device_is_given_up),
+        cmocka_unit_test(a_batch_does_not_wait_for_workers_that_are_starting),
         cmocka_unit_test(clients_and_provider_leave_a_hung_device),
         cmocka_unit_test(a_child_leaves_a_started_device_to_its_parent),
     };
