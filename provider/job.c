@@ -1,9 +1,17 @@
 #include "provider/job.h"
 
+#include <poll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
 #include <openssl/crypto.h>
+
+/*
+ * Under ASYNC_block_pause a pause returns at once, and nothing else tells a job so. After this many
+ * early returns it sleeps on its descriptor, briefly, since its thread may have other jobs.
+ */
+#define RETURNS_PER_NAP 64
+#define NAP_MS 1
 
 /*
  * What a wait context holds for us, from its first pause until it is freed. The descriptor cannot
@@ -77,6 +85,7 @@ bool job_await(ASYNC_WAIT_CTX *context, struct request *request)
 {
     struct waiter *waiter = submit(context, request);
     eventfd_t signals;
+    unsigned returns = 0;
     bool ours;
 
     if (waiter == NULL)
@@ -85,6 +94,8 @@ bool job_await(ASYNC_WAIT_CTX *context, struct request *request)
     /* An application may resume a job whenever it likes. */
     waiter->request = request;
     do {
+        if (++returns % RETURNS_PER_NAP == 0)
+            (void)poll(&(struct pollfd){.fd = waiter->fd, .events = POLLIN}, 1, NAP_MS);
         (void)ASYNC_pause_job();
         ours = request_is_ours(request);
     } while (ours && !request_is_done(request));

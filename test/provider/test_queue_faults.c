@@ -1,6 +1,8 @@
 /* The queue when its host fails it: clients that leave, no descriptors, no memory, and forks. */
 #include <poll.h>
+#include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <sys/resource.h>
@@ -192,6 +194,61 @@ static void without_memory_a_job_does_not_pause(void **state)
     close_clean();
 }
 
+static bool main_thread_sleeps(void)
+{
+    FILE *file = fopen("/proc/self/stat", "re");
+    char state = 0;
+
+    if (file == NULL || fscanf(file, "%*s (%*[^)]) %c", &state) != 1)
+        abort();
+    fclose(file);
+    return state == 'S';
+}
+
+/* Completes the batch. Returns NULL if the main thread was not seen asleep again and again first.
+ */
+static void *join_once_main_sleeps(void *client)
+{
+    enum { SIGHTINGS = 20 };
+    int seen = 0;
+
+    for (int polls = 0; seen < SIGHTINGS && pause_briefly(polls); polls++)
+        seen += main_thread_sleeps();
+    client_run(client);
+    return seen == SIGHTINGS ? client : NULL;
+}
+
+static int run_without_pausing(void *argument)
+{
+    ASYNC_block_pause();
+    client_run(*(void **)argument);
+    ASYNC_unblock_pause();
+    return 1;
+}
+
+static void a_job_that_may_not_pause_sleeps(void **state)
+{
+    pthread_t thread;
+    void *slept;
+    int returned;
+    (void)state;
+
+    open_warm();
+    struct client *clients[BATCH] = {client_paused("saber"), client_paused("saber"),
+                                     client_new("saber"), client_new("saber")};
+    void *blocked = clients[2];
+    assert_int_equal(pthread_create(&thread, NULL, join_once_main_sleeps, clients[3]), 0);
+    assert_int_equal(ASYNC_start_job(&clients[2]->job, clients[2]->wait, &returned,
+                                     run_without_pausing, &blocked, sizeof blocked),
+                     ASYNC_FINISH);
+    assert_int_equal(pthread_join(thread, &slept), 0);
+    assert_non_null(slept);
+    for (size_t i = 0; i < BATCH; i++)
+        client_finish(clients[i]);
+    assert_int_equal(counter("batch_items"), BATCH);
+    close_clean();
+}
+
 static void carry_on_in_child(void *inherited)
 {
     struct client **clients = inherited;
@@ -279,6 +336,7 @@ int main(void)
         cmocka_unit_test(a_wait_context_outlives_the_provider),
         cmocka_unit_test(without_a_descriptor_a_job_does_not_pause),
         cmocka_unit_test(without_memory_a_job_does_not_pause),
+        cmocka_unit_test(a_job_that_may_not_pause_sleeps),
         cmocka_unit_test(a_child_has_a_queue_of_its_own),
         cmocka_unit_test(a_paused_connection_is_freed),
     };
