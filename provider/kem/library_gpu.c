@@ -2,6 +2,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "provider/kem/gpu.h"
 #include "provider/kem/library.h"
@@ -13,7 +14,24 @@
 #define RELEASING (1U << 31)
 
 static _Atomic(struct gpu *) shared;
-static atomic_uint borrowers;
+
+/* A count in the low half, and in the high half the process whose threads it counts. */
+static _Atomic uint64_t borrowers;
+
+static uint64_t no_borrowers(void)
+{
+    return (uint64_t)getpid() << 32;
+}
+
+/* A child does not have the threads that its parent counted. */
+static void forget_inherited_borrowers(void)
+{
+    const uint64_t none = no_borrowers();
+    uint64_t seen = atomic_load(&borrowers);
+
+    if (seen >> 32 != none >> 32)
+        atomic_compare_exchange_strong(&borrowers, &seen, none);
+}
 
 static unsigned timeout_ms(void)
 {
@@ -26,7 +44,8 @@ static unsigned timeout_ms(void)
 
 struct gpu *library_gpu_borrow(void)
 {
-    if (atomic_fetch_add(&borrowers, 1) >= RELEASING)
+    forget_inherited_borrowers();
+    if ((atomic_fetch_add(&borrowers, 1) & RELEASING) != 0)
         return NULL;
 
     struct gpu *gpu = atomic_load(&shared);
@@ -63,9 +82,10 @@ trellis_status trellis_gpu_check(const trellis_kem *kem, char *text, size_t text
 
 trellis_status trellis_gpu_release(void)
 {
-    unsigned none = 0;
+    uint64_t none = no_borrowers();
 
-    if (!atomic_compare_exchange_strong(&borrowers, &none, RELEASING))
+    forget_inherited_borrowers();
+    if (!atomic_compare_exchange_strong(&borrowers, &none, none + RELEASING))
         return TRELLIS_ERROR_UNAVAILABLE;
 
     struct gpu *gpu = atomic_exchange(&shared, NULL);

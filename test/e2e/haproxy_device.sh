@@ -7,7 +7,7 @@
 source "$(dirname "$0")/batching.sh"
 
 declare -A reason=([launch]='launch' [hang]='does not answer')
-declare -A timeout_ms=([launch]=600000 [hang]=5000)
+declare -A timeout_ms=([launch]=600000 [hang]=12000)
 fault=$1
 
 # batch_runs_on PLACE: whether the next four handshakes run there.

@@ -31,9 +31,11 @@ bool is_pinned(const uint8_t *bytes, size_t len)
 
 void expect_no_live_objects(void)
 {
-    for (int tries = 0; tries < 6000 && live_objects() != 0; tries++)
+    size_t live;
+
+    for (int tries = 0; (live = live_objects()) != 0 && tries < 6000; tries++)
         usleep(10000);
-    assert_int_equal(live_objects(), 0);
+    assert_int_equal(live, 0);
 }
 
 int simulator_setup(void **state)

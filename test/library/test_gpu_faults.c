@@ -332,6 +332,39 @@ static void a_child_forked_after_the_start_stays_on_the_cpu(void **state)
     twins_free(&t);
 }
 
+static void *encaps_on_gpu(void *twins)
+{
+    return uses_the_gpu(twins) ? twins : NULL;
+}
+
+static bool releases(struct twins *t)
+{
+    (void)t;
+    return trellis_gpu_release() == TRELLIS_OK;
+}
+
+static void a_child_does_not_count_its_parents_callers(void **state)
+{
+    struct twins t;
+    pthread_t thread;
+    void *result;
+    (void)state;
+
+    twins_init(&t, QUICK_SET, 2);
+    start_device();
+    simulate("hang");
+    assert_int_equal(pthread_create(&thread, NULL, encaps_on_gpu, &t), 0);
+    while (!is_pinned(ONE(t.cpu.public_keys, 0)))
+        usleep(1000);
+    const bool in_parent = releases(&t), in_child = child_passes(releases, &t);
+    simulate("none");
+    pthread_join(thread, &result);
+    assert_false(in_parent);
+    assert_true(in_child);
+    assert_non_null(result);
+    twins_free(&t);
+}
+
 /* This program has the library statically, so nothing else holds the shared one open. */
 static void dlclose_leaves_the_code_of_the_threads_mapped(void **state)
 {
@@ -382,6 +415,7 @@ int main(void)
         GPU_TEST(exit_frees_the_device_before_its_teardown),
         GPU_TEST(a_worker_that_wakes_after_the_teardown_makes_no_call),
         GPU_TEST(a_child_forked_after_the_start_stays_on_the_cpu),
+        GPU_TEST(a_child_does_not_count_its_parents_callers),
         GPU_TEST(a_missing_or_foreign_module_is_not_used),
         GPU_TEST(a_fault_at_the_start_is_final_until_a_release),
         GPU_TEST(a_later_launch_error_sends_every_caller_to_the_cpu),
