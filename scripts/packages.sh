@@ -10,9 +10,13 @@ provider_packages=("${build_packages[@]}" nginx)
 test_packages=("${provider_packages[@]}" libcmocka-dev g++ haproxy jq libxml2-utils)
 
 # A command of the package's name counts too, so that a tool from elsewhere is left in charge.
+# Unless the name has an architecture, a package for a foreign one does not count.
 have_package() {
-  command -v "$1" >/dev/null ||
-    dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+  local architecture=${1#*:}
+  command -v "$1" >/dev/null && return
+  [[ $1 == *:* ]] || architecture=$(dpkg --print-architecture 2>/dev/null) || return
+  dpkg-query --show --showformat '${db:Status-Status} ${Architecture}\n' "$1" 2>/dev/null |
+    grep -xE "installed ($architecture|all)" >/dev/null
 }
 
 # need_packages PACKAGE...
