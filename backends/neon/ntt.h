@@ -9,6 +9,8 @@
 #ifndef TRELLIS_NEON_NTT_H
 #define TRELLIS_NEON_NTT_H
 
+#include <assert.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "backends/neon/ntt_tables.h"
@@ -17,11 +19,19 @@
 #define NTT_COEFFICIENTS 256
 #define NTT_INPUT_BITS 13
 
-/* One struct ntt_factors, in registers. */
+/* One struct ntt_factors and the prime, in registers. */
 struct ntt_subtree {
     int32x4_t value[2];
     int32x4_t quotient[2];
+    uint32x4_t prime;
 };
+
+ALWAYS_INLINE uint32x4_t ntt_prime(void)
+{
+    uint32x4_t p = vdupq_n_u32(NTT_P);
+    PIN(p); /* or the compiler multiplies by shifts and additions */
+    return p;
+}
 
 ALWAYS_INLINE struct ntt_subtree ntt_subtree(const struct ntt_factors *factors)
 {
@@ -30,9 +40,8 @@ ALWAYS_INLINE struct ntt_subtree ntt_subtree(const struct ntt_factors *factors)
     for (size_t i = 0; i < 2; i++) {
         tree.value[i] = vld1q_s32(factors->value + 4 * i);
         tree.quotient[i] = vld1q_s32(factors->quotient + 4 * i);
-        PIN(tree.value[i]);
-        PIN(tree.quotient[i]);
     }
+    tree.prime = ntt_prime();
     return tree;
 }
 
@@ -42,30 +51,67 @@ ALWAYS_INLINE struct ntt_subtree ntt_subtree(const struct ntt_factors *factors)
  */
 ALWAYS_INLINE int32x4_t ntt_multiply(int32x4_t x, int32x4_t z, int32x4_t quotient)
 {
-    uint32x4_t p = vdupq_n_u32(NTT_P);
-    PIN(p); /* or the compiler multiplies by shifts and additions */
-    uint32x4_t product = (uint32x4_t)x * (uint32x4_t)z;
-    PIN(product);
-    return (int32x4_t)vmlsq_u32(product, (uint32x4_t)vqrdmulhq_s32(x, quotient), p);
+    return (int32x4_t)vmlsq_u32((uint32x4_t)x * (uint32x4_t)z,
+                                (uint32x4_t)vqrdmulhq_s32(x, quotient), ntt_prime());
 }
 
-ALWAYS_INLINE int32x4_t ntt_times_node(int32x4_t x, const struct ntt_subtree *tree, int node)
+/* The two products with which ntt_multiply starts. */
+struct ntt_started {
+    uint32x4_t product;
+    uint32x4_t quotient;
+};
+
+/* Assembly, since GCC would copy each lane to a register of its own, and then run out of them. */
+#define NTT_BY_LANE(lane)                                                                          \
+    case lane:                                                                                     \
+        __asm__ volatile("sqrdmulh %0.4s, %2.4s, %3.s[" #lane "]\n\t"                              \
+                         "mul %1.4s, %2.4s, %4.s[" #lane "]"                                       \
+                         : "=&w"(started.quotient), "=w"(started.product)                          \
+                         : "w"(x), "w"(tree->quotient[node / 4]), "w"(tree->value[node / 4]));     \
+        break
+
+/* ntt_multiply by an entry of a subtree, in two steps, so that a layer's latencies overlap. */
+ALWAYS_INLINE struct ntt_started ntt_start(int32x4_t x, const struct ntt_subtree *tree, int node)
 {
-    return ntt_multiply(x, vdupq_n_s32(tree->value[node / 4][node % 4]),
-                        vdupq_n_s32(tree->quotient[node / 4][node % 4]));
+    struct ntt_started started = {{0}, {0}};
+    switch (node % 4) {
+        NTT_BY_LANE(0);
+        NTT_BY_LANE(1);
+        NTT_BY_LANE(2);
+        NTT_BY_LANE(3);
+    }
+    return started;
+}
+
+ALWAYS_INLINE int32x4_t ntt_complete(struct ntt_started started, const struct ntt_subtree *tree)
+{
+    return (int32x4_t)vmlsq_u32(started.product, started.quotient, tree->prime);
+}
+
+/* Both values are complete here, so the compiler cannot start so much at once that it spills. */
+#define NTT_READY(a, b) __asm__ volatile("" : : "w"(a), "w"(b))
+
+/* The first of the two vectors in a layer's butterfly number k. */
+ALWAYS_INLINE int ntt_first(int k, int distance)
+{
+    return k + (k & -distance);
 }
 
 /* Layer 0, 1 or 2 of a subtree: each (a, b) becomes (a + zb, a - zb). */
 ALWAYS_INLINE void ntt_split(int32x4_t x[8], const struct ntt_subtree *tree, int layer)
 {
     const int distance = 4 >> layer;
+    struct ntt_started started[4];
     UNROLL
-    for (int i = 0; i < 8; i++) {
-        if ((i & distance) != 0)
-            continue;
-        const int32x4_t product = ntt_times_node(x[i + distance], tree, (8 + i) >> (3 - layer));
-        x[i + distance] = x[i] - product;
-        x[i] += product;
+    for (int k = 0; k < 4; k++)
+        started[k] = ntt_start(x[ntt_first(k, distance) + distance], tree, (4 + k) >> (2 - layer));
+    UNROLL
+    for (int k = 0; k < 4; k++) {
+        int32x4_t *a = &x[ntt_first(k, distance)];
+        const int32x4_t product = ntt_complete(started[k], tree);
+        a[distance] = *a - product;
+        *a += product;
+        NTT_READY(*a, a[distance]);
     }
 }
 
@@ -73,14 +119,35 @@ ALWAYS_INLINE void ntt_split(int32x4_t x[8], const struct ntt_subtree *tree, int
 ALWAYS_INLINE void ntt_join(int32x4_t x[8], const struct ntt_subtree *mirror, int layer)
 {
     const int distance = 4 >> layer;
+    struct ntt_started started[4];
     UNROLL
-    for (int i = 0; i < 8; i++) {
-        if ((i & distance) != 0)
-            continue;
-        const int32x4_t difference = x[i + distance] - x[i];
-        x[i] += x[i + distance];
-        x[i + distance] = ntt_times_node(difference, mirror, (15 - i) >> (3 - layer));
+    for (int k = 0; k < 4; k++) {
+        int32x4_t *a = &x[ntt_first(k, distance)];
+        const int32x4_t difference = a[distance] - *a;
+        *a += a[distance];
+        NTT_READY(*a, difference);
+        started[k] = ntt_start(difference, mirror, (7 - k) >> (2 - layer));
     }
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        x[ntt_first(k, distance) + distance] = ntt_complete(started[k], mirror);
+}
+
+/* Two neighbouring vectors, in one instruction. */
+ALWAYS_INLINE void ntt_load_pair(int32x4_t *a, int32x4_t *b, const int32_t *in)
+{
+    *a = vld1q_s32(in);
+    *b = vld1q_s32(in + 4);
+    NTT_READY(*a, *b);
+}
+
+/* For assertions only: the answer is as secret as the coefficients. */
+static inline bool ntt_within(const int32_t *x, int32_t millions)
+{
+    bool within = true;
+    for (size_t i = 0; i < NTT_COEFFICIENTS; i++)
+        within &= (x[i] > -1000000 * millions) & (x[i] < 1000000 * millions);
+    return within;
 }
 
 /*
@@ -120,19 +187,21 @@ NEVER_INLINE void ntt_forward(int32_t *restrict out, const uint16_t *restrict in
             vst1q_s32(out + column + 32 * i + 4, high[i]);
         }
     }
-    for (size_t group = 0; group < 8; group++, out += 32) {
+    for (size_t group = 0; group < 8; group++) {
         const struct ntt_subtree tree = ntt_subtree(&ntt_bottom[group]);
+        int32_t *at = out + 32 * group;
         int32x4_t x[8];
         UNROLL
-        for (size_t i = 0; i < 8; i++)
-            x[i] = vld1q_s32(out + 4 * i);
+        for (size_t i = 0; i < 8; i += 2)
+            ntt_load_pair(&x[i], &x[i + 1], at + 4 * i);
         UNROLL
         for (int layer = 0; layer < 3; layer++)
             ntt_split(x, &tree, layer);
         UNROLL
         for (size_t i = 0; i < 8; i++)
-            vst1q_s32(out + 4 * i, x[i]);
+            vst1q_s32(at + 4 * i, x[i]);
     }
+    assert(ntt_within(out, 327));
 }
 
 ALWAYS_INLINE uint16x8_t ntt_narrow(int32x4_t low, int32x4_t high)
@@ -161,31 +230,31 @@ ALWAYS_INLINE uint16x8_t ntt_finish(int32x4_t low, int32x4_t high, uint16_t z)
  */
 NEVER_INLINE void ntt_backward(uint16_t *restrict out, int32_t *restrict in)
 {
+    assert(ntt_within(in, 50));
     for (size_t group = 0; group < 8; group++) {
         const struct ntt_subtree mirror = ntt_subtree(&ntt_bottom[7 - group]);
         int32_t *at = in + 32 * group;
         int32x4_t x[8];
         UNROLL
-        for (size_t i = 0; i < 8; i++)
-            x[i] = vld1q_s32(at + 4 * i);
+        for (size_t i = 0; i < 8; i += 2)
+            ntt_load_pair(&x[i], &x[i + 1], at + 4 * i);
         UNROLL
         for (int layer = 2; layer >= 0; layer--)
             ntt_join(x, &mirror, layer);
-        x[0] = ntt_times_node(x[0], &mirror, 0);
+        x[0] = ntt_complete(ntt_start(x[0], &mirror, 0), &mirror);
         UNROLL
         for (size_t i = 0; i < 8; i++)
             vst1q_s32(at + 4 * i, x[i]);
     }
+    assert(ntt_within(in, 86));
 
     const struct ntt_subtree top = ntt_subtree(&ntt_top);
     for (size_t column = 0; column < 32; column += 8) {
         int32x4_t low[8];
         int32x4_t high[8];
         UNROLL
-        for (size_t i = 0; i < 8; i++) {
-            low[i] = vld1q_s32(in + column + 32 * i);
-            high[i] = vld1q_s32(in + column + 32 * i + 4);
-        }
+        for (size_t i = 0; i < 8; i++)
+            ntt_load_pair(&low[i], &high[i], in + column + 32 * i);
         UNROLL
         for (int layer = 2; layer >= 1; layer--) {
             ntt_join(low, &top, layer);

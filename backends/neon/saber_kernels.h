@@ -33,12 +33,10 @@ struct saber_wide {
  *
  * The secret holds the three diagonals of each of B, A - B and C - B.
  */
+enum { SABER_SHARED = 0, SABER_UPPER = 3, SABER_LOWER = 6, SABER_DIAGONALS = 9 };
+
 struct saber_small {
-    struct saber_blocks {
-        int32x4_t shared[3];
-        int32x4_t upper[3];
-        int32x4_t lower[3];
-    } groups[SABER_GROUPS];
+    int32x4_t diagonals[SABER_GROUPS][SABER_DIAGONALS];
 };
 
 struct saber_work {
@@ -72,11 +70,21 @@ static void saber_load_small(struct saber_small *out, const struct saber_poly *i
             diagonals[i] = ntt_multiply(diagonals[4 + i], z, z_quotient);
         UNROLL
         for (int i = 0; i < 3; i++) {
-            out->groups[group].shared[i] = diagonals[2 + i];
-            out->groups[group].upper[i] = diagonals[i] - diagonals[2 + i];
-            out->groups[group].lower[i] = diagonals[4 + i] - diagonals[2 + i];
+            out->diagonals[group][SABER_SHARED + i] = diagonals[2 + i];
+            out->diagonals[group][SABER_UPPER + i] = diagonals[i] - diagonals[2 + i];
+            out->diagonals[group][SABER_LOWER + i] = diagonals[4 + i] - diagonals[2 + i];
         }
     }
+}
+
+ALWAYS_INLINE void saber_load_diagonals(int32x4_t out[SABER_DIAGONALS], const int32x4_t *in)
+{
+    __asm__("" : "+r"(in)); /* a base of its own, near enough for loads in pairs */
+    UNROLL
+    for (int i = 0; i < SABER_DIAGONALS - 1; i += 2)
+        ntt_load_pair(&out[i], &out[i + 1], (const int32_t *)&in[i]);
+    out[SABER_DIAGONALS - 1] = in[SABER_DIAGONALS - 1];
+    PIN(out[SABER_DIAGONALS - 1]);
 }
 
 /* Four lanes of 64 bits. */
@@ -102,15 +110,23 @@ ALWAYS_INLINE void saber_add_block(struct saber_sum sums[2], const int32x4_t dia
     }
 }
 
-/* sum / 2^32 modulo p, by Montgomery's method. */
-ALWAYS_INLINE int32x4_t saber_reduce(struct saber_sum sum)
+/* Montgomery's method: leaves sum / 2^32 modulo p in the upper half of each lane. */
+ALWAYS_INLINE void saber_reduce(struct saber_sum *sum)
 {
     uint32x4_t minus_inverse = vdupq_n_u32(-NTT_P_INVERSE);
     PIN(minus_inverse);
-    const uint32x4_t quotient =
-        vuzp1q_u32((uint32x4_t)sum.low, (uint32x4_t)sum.high) * minus_inverse;
-    saber_add_product(&sum, (int32x4_t)quotient, vdupq_n_s32(NTT_P), false);
-    return vuzp2q_s32((int32x4_t)sum.low, (int32x4_t)sum.high);
+    const uint32x4_t low_halves = vuzp1q_u32((uint32x4_t)sum->low, (uint32x4_t)sum->high);
+    saber_add_product(sum, (int32x4_t)(low_halves * minus_inverse), (int32x4_t)ntt_prime(), false);
+}
+
+/* Stores two rings, from the upper halves of one vector for each coefficient. */
+ALWAYS_INLINE void saber_store_rings(int32_t *out, int64x2_t c0, int64x2_t c1, int64x2_t c2,
+                                     int64x2_t c3)
+{
+    const int64x2_t c01 = (int64x2_t)vtrn2q_s32((int32x4_t)c0, (int32x4_t)c1);
+    const int64x2_t c23 = (int64x2_t)vtrn2q_s32((int32x4_t)c2, (int32x4_t)c3);
+    vst1q_s32(out, (int32x4_t)vzip1q_s64(c01, c23));
+    vst1q_s32(out + 4, (int32x4_t)vzip2q_s64(c01, c23));
 }
 
 /*
@@ -121,27 +137,28 @@ static void saber_dot(struct saber_poly *out, const struct saber_wide *a, size_t
                       const struct saber_small *s, struct saber_work *work)
 {
     for (size_t group = 0; group < SABER_GROUPS; group++) {
-        int32x4x4_t x[SABER_RANK];
+        struct saber_sum shared[2];
         struct saber_sum sums[4];
-        int32x4x4_t result;
         UNROLL
         for (size_t term = 0; term < SABER_RANK; term++) {
-            x[term] = vld4q_s32(a[term * stride].transform + 16 * group);
-            saber_add_block(sums, s[term].groups[group].shared, x[term].val[0] + x[term].val[2],
-                            x[term].val[1] + x[term].val[3], term == 0);
-        }
-        sums[2] = sums[0];
-        sums[3] = sums[1];
-        UNROLL
-        for (size_t term = 0; term < SABER_RANK; term++) {
-            const struct saber_blocks *blocks = &s[term].groups[group];
-            saber_add_block(sums, blocks->upper, x[term].val[2], x[term].val[3], false);
-            saber_add_block(sums + 2, blocks->lower, x[term].val[0], x[term].val[1], false);
+            int32x4_t d[SABER_DIAGONALS];
+            saber_load_diagonals(d, s[term].diagonals[group]);
+            const int32x4x4_t x = vld4q_s32(a[term * stride].transform + 16 * group);
+            const bool first = term == 0;
+            saber_add_block(sums, d + SABER_UPPER, x.val[2], x.val[3], first);
+            saber_add_block(sums + 2, d + SABER_LOWER, x.val[0], x.val[1], first);
+            saber_add_block(shared, d + SABER_SHARED, x.val[0] + x.val[2], x.val[1] + x.val[3],
+                            first);
         }
         UNROLL
-        for (int i = 0; i < 4; i++)
-            result.val[i] = saber_reduce(sums[i]);
-        vst4q_s32(work->transform + 16 * group, result);
+        for (int i = 0; i < 4; i++) {
+            sums[i].low += shared[i % 2].low;
+            sums[i].high += shared[i % 2].high;
+            saber_reduce(&sums[i]);
+        }
+        int32_t *rings = work->transform + 16 * group;
+        saber_store_rings(rings, sums[0].low, sums[1].low, sums[2].low, sums[3].low);
+        saber_store_rings(rings + 8, sums[0].high, sums[1].high, sums[2].high, sums[3].high);
     }
     ntt_backward(out->c, work->transform);
 }
