@@ -44,10 +44,18 @@ ALWAYS_INLINE struct trits trits_add_multiple(struct trits a, struct trits c, st
     const vec64 term = b.nonzero & c.nonzero;
     if (p == 2)
         return (struct trits){a.nonzero ^ term, a.negative};
-    /* Two terms of the same sign sum to their negative, and two of opposite signs to zero. */
+/* Two terms of the same sign sum to their negative, and two of opposite signs to zero. */
+#ifdef VEC64_SELECTS_BITS /* in one instruction, which saves two here */
+    const vec64 negative = b.negative ^ c.negative;
+    const vec64 sign = negative ^ a.nonzero; /* of the sum, where there is a term */
+    const vec64 cancel = (a.negative ^ negative) & a.nonzero;
+    return (struct trits){vec64_select(term, ~cancel, a.nonzero),
+                          vec64_select(term, sign, a.negative)};
+#else
     const vec64 opposite = a.negative ^ b.negative ^ c.negative;
     return (struct trits){(a.nonzero ^ term) | (a.nonzero & ~opposite),
                           a.negative ^ (term & (opposite ^ a.nonzero))};
+#endif
 }
 
 ALWAYS_INLINE struct trits trits_select(vec64 mask, struct trits a, struct trits b, int p)

@@ -27,7 +27,7 @@ static inline vec64 vec64_mask_first(vec64 row);
 /* All ones in each lane whose top bit is set, else zero. */
 static inline vec64 vec64_mask_negative(vec64 x);
 
-/* mask ? a : b, where each lane of the mask is zero or all ones. */
+/* mask ? a : b. Each lane of the mask is zero or all ones, unless VEC64_SELECTS_BITS is defined. */
 static inline vec64 vec64_select(vec64 mask, vec64 a, vec64 b);
 
 #endif

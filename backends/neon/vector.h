@@ -8,6 +8,7 @@
 
 #define VEC16_LANES 8
 #define VEC64_LANES 2
+#define VEC64_SELECTS_BITS
 
 typedef uint16x8_t vec16;
 typedef uint64x2_t vec64;
