@@ -20,10 +20,10 @@
  * value at p, and the number of bits that each halving leaves:
  *
  *     odd      = c1 + c3 + c5 = (w(1) - w(-1)) / 2                                          15
- *     even     = c2 + c4      = w(1) - odd - c0 - c6                                        15
+ *     even     = c2 + c4      = (w(1) + w(-1)) / 2 - c0 - c6                                15
  *     c2       = (w(1/2) + w(-1/2) - 128 c0 - 2 c6 - 8 even) / 24                           13
  *     outer    = c1 + c5      = (w(2) + w(1/2) - 65 (c0 + c6) - 20 even - 16 odd) / 18      15
- *     c1       = (w(1/2) - w(-1/2) - 16 c3 - 4 outer) / 60                                  14
+ *     2 c1     = (w(1/2) - w(-1/2) - 16 c3 - 4 outer) / 30                                  15
  */
 ALWAYS_INLINE void toom_solve(vec16 folded[4], const uint16_t *in)
 {
