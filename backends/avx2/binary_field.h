@@ -1,158 +1,16 @@
-/*
- * Inversion modulo (2, Phi) with carry-less multiplication, after Itoh and Tsujii.
- *
- * That ring is a field of 2^(n-1) elements, so 1 / a = b(n - 2)^2, where b(k) = a^(2^k - 1). The
- * bits of n - 2 lead there through b(2k) = b(k)^(2^k) b(k) and b(k + 1) = b(k)^2 a. The work is
- * done modulo x^n - 1, where raising to the power 2^k only moves coefficient i to i 2^k mod n: a
- * permutation that depends on no secret.
- */
+/* What backends/common/binary_invert.h needs, by PCLMULQDQ. */
 #ifndef TRELLIS_AVX2_BINARY_FIELD_H
 #define TRELLIS_AVX2_BINARY_FIELD_H
 
 #include "backends/avx2/vector.h"
-#include "backends/contract/ntru.h"
 
-#define BINARY_BLOCKS ((NTRU_N + 127) / 128)
-#define BINARY_WORDS (2 * BINARY_BLOCKS)
-#define BINARY_TOP_MASK ((UINT64_C(1) << (NTRU_N % 64)) - 1)
+typedef uint64_t block128 __attribute__((vector_size(16), may_alias));
 
-/* Up to this many squarings are quicker than one permutation. */
-#define BINARY_MAX_SQUARINGS 10
+#define carryless_low(a, b) ((block128)_mm_clmulepi64_si128((__m128i)(a), (__m128i)(b), 0x00))
+#define carryless_high(a, b) ((block128)_mm_clmulepi64_si128((__m128i)(a), (__m128i)(b), 0x11))
+#define spread_32(bytes, bits) store256(bytes, spread_word(bits))
+#define gather_32(bits, bytes) gather_word(bits, load256(bytes))
 
-/* Bits from n on are zero. */
-struct binary_poly {
-    _Alignas(16) uint64_t word[BINARY_WORDS];
-};
-
-struct binary_work {
-    struct binary_poly a, power, shifted;
-    _Alignas(16) uint64_t product[2 * BINARY_WORDS];
-    uint8_t bytes[2 * 128 * BINARY_BLOCKS]; /* a coefficient in each, and then all of them again */
-};
-
-ALWAYS_INLINE __m128i binary_block(const struct binary_poly *a, int i)
-{
-    return _mm_load_si128((const __m128i *)a->word + i);
-}
-
-/* Adds the product's upper n bits to its lower n. */
-static inline void binary_fold(struct binary_poly *restrict out, const uint64_t *restrict product)
-{
-    const uint64_t *upper = product + NTRU_N / 64;
-
-    for (int i = 0; i <= NTRU_N / 64; i++)
-        out->word[i] = product[i] ^ upper[i] >> (NTRU_N % 64) ^ upper[i + 1] << (64 - NTRU_N % 64);
-    out->word[NTRU_N / 64] &= BINARY_TOP_MASK;
-    for (int i = NTRU_N / 64 + 1; i < BINARY_WORDS; i++)
-        out->word[i] = 0;
-}
-
-/* Column by column, with Karatsuba's three products for each pair of blocks. */
-NEVER_INLINE void binary_multiply(struct binary_poly *out, const struct binary_poly *a,
-                                  const struct binary_poly *b, uint64_t *product)
-{
-    __m128i sums[BINARY_BLOCKS]; /* of the halves of a block of a, and of one of b */
-    __m128i carry = _mm_setzero_si128();
-
-    for (int i = 0; i < BINARY_BLOCKS; i++) {
-        const __m128i x = binary_block(a, i);
-        const __m128i y = binary_block(b, i);
-        sums[i] = _mm_unpacklo_epi64(x, y) ^ _mm_unpackhi_epi64(x, y);
-    }
-    for (int column = 0; column < 2 * BINARY_BLOCKS; column++) {
-        __m128i low = _mm_setzero_si128();
-        __m128i middle = low;
-        __m128i high = low;
-        const int first = column < BINARY_BLOCKS ? 0 : column - BINARY_BLOCKS + 1;
-        for (int i = first; i <= column - first; i++) {
-            low ^= _mm_clmulepi64_si128(binary_block(a, i), binary_block(b, column - i), 0x00);
-            high ^= _mm_clmulepi64_si128(binary_block(a, i), binary_block(b, column - i), 0x11);
-            middle ^= _mm_clmulepi64_si128(sums[i], sums[column - i], 0x10);
-        }
-        middle ^= low ^ high;
-        _mm_store_si128((__m128i *)product + column, carry ^ low ^ _mm_slli_si128(middle, 8));
-        carry = high ^ _mm_srli_si128(middle, 8);
-    }
-    binary_fold(out, product);
-}
-
-static inline void binary_square(struct binary_poly *a, uint64_t *product)
-{
-    for (int i = 0; i < BINARY_BLOCKS; i++) {
-        const __m128i x = binary_block(a, i);
-        _mm_store_si128((__m128i *)product + 2 * i, _mm_clmulepi64_si128(x, x, 0x00));
-        _mm_store_si128((__m128i *)product + 2 * i + 1, _mm_clmulepi64_si128(x, x, 0x11));
-    }
-    binary_fold(a, product);
-}
-
-/* Leaves 0xff in work->bytes for each coefficient that is one. */
-static inline void binary_spread(struct binary_work *work, const struct binary_poly *a,
-                                 size_t offset)
-{
-    for (size_t i = 0; i < NTRU_N; i += 32)
-        store256(work->bytes + offset + i, spread_word((const uint8_t *)a->word + i / 8));
-}
-
-/* Coefficient i of the result is coefficient i * stride mod n, fetched for eight i at a time. */
-NEVER_INLINE void binary_permute(struct binary_poly *a, unsigned stride, struct binary_work *work)
-{
-    const unsigned step = 8 * stride % NTRU_N;
-    size_t offsets[8];
-    size_t start = 0;
-
-    binary_spread(work, a, 0);
-    binary_spread(work, a, NTRU_N);
-    for (unsigned j = 0; j < 8; j++)
-        offsets[j] = j * stride % NTRU_N;
-    for (size_t i = 0; i < NTRU_N; i += 8) {
-        const uint8_t *from = work->bytes + start;
-        uint8_t bits =
-            0; /* the sum of -1 for each one, so the negative of the byte that is wanted */
-        UNROLL
-        for (int j = 7; j >= 0; j--)
-            bits = (uint8_t)(2 * bits + from[offsets[j]]);
-        ((uint8_t *)a->word)[i / 8] = (uint8_t)-bits;
-        start = start + step < NTRU_N ? start + step : start + step - NTRU_N;
-    }
-    a->word[NTRU_N / 64] &= BINARY_TOP_MASK;
-}
-
-static inline void binary_invert(struct ntru_poly *out, const struct ntru_poly *in,
-                                 struct binary_work *restrict work)
-{
-    const unsigned half = (NTRU_N + 1) / 2;
-    unsigned stride = half; /* 2^-k modulo n */
-    unsigned k = 1;
-
-    for (size_t i = 0; i < NTRU_N; i++)
-        work->bytes[i] = (uint8_t)(in->c[i] << 7);
-    memset(work->bytes + NTRU_N, 0, 128 * BINARY_BLOCKS - NTRU_N);
-    for (size_t i = 0; i < 128 * BINARY_BLOCKS; i += 32)
-        gather_word((uint8_t *)work->a.word + i / 8, load256(work->bytes + i));
-
-    work->power = work->a;
-    for (int bit = 30 - __builtin_clz(NTRU_N - 2); bit >= 0; bit--) {
-        work->shifted = work->power;
-        for (unsigned i = 0; k <= BINARY_MAX_SQUARINGS && i < k; i++)
-            binary_square(&work->shifted, work->product);
-        if (k > BINARY_MAX_SQUARINGS)
-            binary_permute(&work->shifted, stride, work);
-        binary_multiply(&work->power, &work->power, &work->shifted, work->product);
-        k *= 2;
-        stride = stride * stride % NTRU_N;
-        if (((NTRU_N - 2) >> bit & 1) != 0) {
-            binary_square(&work->power, work->product);
-            binary_multiply(&work->power, &work->power, &work->a, work->product);
-            k++;
-            stride = stride * half % NTRU_N;
-        }
-    }
-    binary_square(&work->power, work->product);
-
-    binary_spread(work, &work->power, 0);
-    for (size_t i = 0; i < NTRU_N; i++)
-        out->c[i] = (work->bytes[i] ^ work->bytes[NTRU_N - 1]) & 1;
-}
+#include "backends/common/binary_invert.h"
 
 #endif

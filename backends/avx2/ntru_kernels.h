@@ -16,11 +16,7 @@ struct ntru_work {
     };
 };
 
-static void ntru_multiply(struct ntru_poly *out, const struct ntru_poly *a,
-                          const struct ntru_poly *b, struct ntru_work *work)
-{
-    multiply_cyclic(out, a, b, &work->multiply);
-}
+#include "backends/common/ntru_arithmetic.h"
 
 static void ntru_multiply_ternary(struct ntru_poly *out, const struct ntru_poly *a,
                                   const struct ntru_poly *s, struct ntru_work *work)
@@ -35,12 +31,6 @@ NEVER_INLINE void ntru_invert_mod_2(struct ntru_poly *out, const struct ntru_pol
                                     struct ntru_work *work)
 {
     binary_invert(out, a, &work->binary);
-}
-
-NEVER_INLINE void ntru_invert_mod_3(struct ntru_poly *out, const struct ntru_poly *a,
-                                    struct ntru_work *work)
-{
-    invert_mod(out, a, &work->invert, 3);
 }
 
 /* Eight bytes from 40 coefficients, reading three more. */

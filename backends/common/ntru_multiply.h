@@ -6,7 +6,6 @@
 #include "backends/contract/ntru.h"
 
 /* The fastest plan found for each n, among those that keep enough bits. */
-#ifndef NTRU_PLAN
 #if NTRU_N == 509
 #define NTRU_PLAN(pick) pick(2, 2, 4, 32)
 #elif NTRU_N == 677
@@ -19,7 +18,6 @@
 #define NTRU_PLAN(pick) pick(3, 3, 3, 48)
 #else
 #define NTRU_PLAN(pick) pick(3, 3, 2, 80)
-#endif
 #endif
 
 #define PICK_0(a, b, c, d) a

@@ -1,8 +1,35 @@
 #ifndef TRELLIS_NEON_NTRU_KERNELS_H
 #define TRELLIS_NEON_NTRU_KERNELS_H
 
-#include "backends/common/ntru_arithmetic.h"
+#include "backends/common/ntru_invert.h"
+#include "backends/common/ntru_multiply.h"
+#include "backends/neon/binary_field.h"
 #include "backends/neon/sort.h"
+
+struct ntru_work {
+    union {
+        struct multiply_work multiply;
+        struct invert_work invert;
+        struct binary_work binary;
+    };
+};
+
+#include "backends/common/ntru_arithmetic.h"
+
+static void ntru_multiply_ternary(struct ntru_poly *out, const struct ntru_poly *a,
+                                  const struct ntru_poly *s, struct ntru_work *work)
+{
+    ntru_multiply(out, a, s, work);
+}
+
+NEVER_INLINE void ntru_invert_mod_2(struct ntru_poly *out, const struct ntru_poly *a,
+                                    struct ntru_work *work)
+{
+    if (have_pmull())
+        binary_invert(out, a, &work->binary);
+    else
+        invert_mod(out, a, &work->invert, 2);
+}
 
 /* Eight bytes from 40 digits at a time, which a look-up deals out by their places. */
 static void ntru_pack_trits(uint8_t *out, const struct ntru_poly *a)

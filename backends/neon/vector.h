@@ -1,4 +1,4 @@
-/* Vectors of 128 bits. Everything in this back end is baseline ARMv8.0. */
+/* Vectors of 128 bits. All of this back end but binary_field.h is baseline ARMv8.0. */
 #ifndef TRELLIS_NEON_VECTOR_H
 #define TRELLIS_NEON_VECTOR_H
 
@@ -58,6 +58,15 @@ ALWAYS_INLINE uint8x16_t spread_half_word(const uint8_t *bits)
 {
     const uint8x16_t select = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
     return vtstq_u8(vcombine_u8(vld1_dup_u8(bits), vld1_dup_u8(bits + 1)), select);
+}
+
+/* The top bits of 16 bytes to 16 bits. */
+ALWAYS_INLINE void gather_half_word(uint8_t *bits, uint8x16_t x)
+{
+    const int8x16_t places = {0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7};
+    x = vshlq_u8(x >> 7, places);
+    bits[0] = vaddv_u8(vget_low_u8(x));
+    bits[1] = vaddv_u8(vget_high_u8(x));
 }
 
 #endif

@@ -15,6 +15,7 @@ typedef uint8x16_t vec8;
 #define vec8_shuffle vqtbl1q_u8
 #define vec8_load_16 vld1q_u8
 #define vec8_spread spread_half_word
+#define vec8_gather gather_half_word
 
 ALWAYS_INLINE vec8 vec8_abs(vec8 x)
 {
@@ -29,14 +30,6 @@ ALWAYS_INLINE vec8 vec8_negate_if_top(vec8 x, vec8 top)
 ALWAYS_INLINE vec8 vec8_if_equal(vec8 a, vec8 b, vec8 then, vec8 otherwise)
 {
     return vbslq_u8(vceqq_u8(a, b), then, otherwise);
-}
-
-ALWAYS_INLINE void vec8_gather(uint8_t *bits, vec8 x)
-{
-    const int8x16_t places = {0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7};
-    x = vshlq_u8(x >> 7, places);
-    bits[0] = vaddv_u8(vget_low_u8(x));
-    bits[1] = vaddv_u8(vget_high_u8(x));
 }
 
 ALWAYS_INLINE vec8 vec8_sign_of_sum(vec8 first, const vec8 *rest, size_t count)

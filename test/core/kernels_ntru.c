@@ -86,12 +86,15 @@ static void inverses(void **state)
     uint16_t product[N];
 
     (void)state;
-    for (unsigned round = 0; round < 24; round++) {
-        const int p = 2 + (int)round % 2;
-        ternary_operand(&a, round / 2);
+    for (unsigned round = 0; round < 36; round++) {
+        const int p = round % 3 == 0 ? 3 : 2;
+        ternary_operand(&a, round / 3);
         random_fill(&work, sizeof work);
         inverse = a;
-        (p == 2 ? ntru_invert_mod_2 : ntru_invert_mod_3)(&inverse, &inverse, &work);
+        if (round % 3 == 2) /* what a CPU with no carry-less multiplication falls back on */
+            invert_mod(&inverse, &inverse, &work.invert, 2);
+        else
+            (p == 2 ? ntru_invert_mod_2 : ntru_invert_mod_3)(&inverse, &inverse, &work);
         assert_int_equal(inverse.c[N - 1], 0);
         schoolbook(product, &a, &inverse);
         for (size_t i = 0; i < N; i++) {
