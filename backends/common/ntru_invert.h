@@ -45,7 +45,7 @@ ALWAYS_INLINE struct trits trits_add_multiple(struct trits a, struct trits c, st
     if (p == 2)
         return (struct trits){a.nonzero ^ term, a.negative};
 /* Two terms of the same sign sum to their negative, and two of opposite signs to zero. */
-#ifdef VEC64_SELECTS_BITS /* in one instruction, which saves two here */
+#ifdef VEC64_SELECTS_BITS /* in one instruction */
     const vec64 negative = b.negative ^ c.negative;
     const vec64 sign = negative ^ a.nonzero; /* of the sum, where there is a term */
     const vec64 cancel = (a.negative ^ negative) & a.nonzero;
