@@ -100,7 +100,7 @@ NEVER_INLINE uint32_t lizarmong_sample_r(struct lizarmong_poly *out,
             taken |= (uint32x4_t){0, 0, ~0U, 0};
 
         const uint32x4_t tried =
-            next | vextq_u32(zero, next & taken & (uint32x4_t){~0U, 0, 0, 0}, 2);
+            next | vextq_u32(zero, (next & taken & (uint32x4_t){~0U, 0, 0, 0}), 2);
         const uint32x4_t success = tried & ~taken;
         next = success | vextq_u32(tried & taken, zero, 1);
         sparse_insert(&t, place, vtstq_u32(attempts, vdupq_n_u32(2 << 16)), success);
