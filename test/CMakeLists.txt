@@ -24,6 +24,21 @@ endif()
 # The other folders need the CUDA simulator, which is C++, or start programs by themselves, which
 # they could not do through an emulator.
 if(CMAKE_CROSSCOMPILING)
+  if(neon IN_LIST TRELLIS_BACKENDS AND CMAKE_CROSSCOMPILING_EMULATOR MATCHES qemu)
+    add_subdirectory(trace)
+  endif()
+
+  # What .ci/aarch64 builds: the provider, and every test but those of the portable kernels.
+  add_custom_target(cross_tests)
+  add_dependencies(cross_tests trellis_provider check-vectors)
+  get_directory_property(folders SUBDIRECTORIES)
+  foreach(folder IN LISTS folders)
+    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    list(FILTER targets EXCLUDE REGEX "_portable$")
+    foreach(target IN LISTS targets)
+      add_dependencies(cross_tests ${target})
+    endforeach()
+  endforeach()
   return()
 endif()
 include(CheckLanguage)

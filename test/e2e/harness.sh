@@ -107,4 +107,5 @@ cpu_has() {
 cpu_backends() {
   echo portable
   if cpu_has avx2 bmi1 bmi2; then echo avx2; fi
+  if cpu_has asimd; then echo neon; fi
 }

@@ -64,7 +64,8 @@ static void the_section_chooses_the_back_end(void **state)
         else
             expect_refusal(line, "cannot run that back end");
     }
-    expect_refusal("backend = fast", "backend = \"fast\": expected one of auto, portable, avx2");
+    expect_refusal("backend = fast",
+                   "backend = \"fast\": expected one of auto, portable, avx2, neon");
     expect_refusal("backend =", "backend = \"\"");
 }
 

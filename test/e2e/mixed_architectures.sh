@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Usage: mixed_architectures.sh ARM64_OPENSSL ARM64_BUILD_DIR
+#
+# An arm64 openssl under QEMU, on the NEON back end, agrees with this machine's in both roles.
+
+source "$(dirname "$0")/harness.sh"
+
+(($# == 2)) || die "usage: $0 ARM64_OPENSSL ARM64_BUILD_DIR"
+require_command qemu-aarch64
+arm_config=$(realpath "$2/openssl.cnf")
+unset TRELLIS_BACKEND
+
+mkdir "$work/arm"
+printf '#!/usr/bin/env bash\nexec qemu-aarch64 %q "$@"\n' "$(realpath "$1")" >"$work/arm/openssl"
+chmod +x "$work/arm/openssl"
+
+# on_arm COMMAND...: runs a function of the harness with the arm64 openssl and provider.
+on_arm() {
+  PATH=$work/arm:$PATH OPENSSL_CONF=$arm_config "$@"
+}
+
+expect_equal "the back end on arm64" neon "$(on_arm backend_in_use)"
+expect_equal "the back end here" "$(cpu_backends | tail -n 1)" "$(backend_in_use)"
+
+heading "An arm64 server"
+on_arm start_server s_server "${all_groups[@]}"
+for group in "${all_groups[@]}"; do
+  expect_handshake "$group"
+done
+stop_server
+
+heading "An arm64 client" # which is slow to start, and so takes a sample
+start_server s_server "${sample_groups[@]}"
+for group in "${sample_groups[@]}"; do
+  on_arm expect_handshake "$group"
+done
+stop_server
