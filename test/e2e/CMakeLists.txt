@@ -44,4 +44,6 @@ add_e2e_test(documented_groups)
 add_e2e_test(key_pool)
 add_e2e_test(exports)
 add_e2e_test(install)
-add_e2e_test(pkg_config)
+if(NOT TRELLIS_SANITIZE) # a sanitized library would need a sanitized program
+  add_e2e_test(pkg_config)
+endif()

@@ -106,6 +106,6 @@ cpu_has() {
 # Prints the back ends that this CPU can run, the fastest last.
 cpu_backends() {
   echo portable
-  if cpu_has avx2 bmi1 bmi2; then echo avx2; fi
+  if cpu_has avx2 bmi1 bmi2 pclmulqdq; then echo avx2; fi
   if cpu_has asimd; then echo neon; fi
 }

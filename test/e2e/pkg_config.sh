@@ -6,7 +6,6 @@ source "$(dirname "$0")/harness.sh"
 for command in cmake pkg-config cc nm readelf; do
   require_command "$command"
 done
-[[ -z ${TRELLIS_PRELOAD-} ]] || skip "a sanitized library needs a sanitized program"
 
 DESTDIR=$work/staged quietly cmake --install "$build_dir" --prefix /opt/trellis \
   --component Unspecified

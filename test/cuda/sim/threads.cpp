@@ -6,6 +6,7 @@
  * or the poison that shared memory starts with. A barrier that not every thread reaches, a warp
  * operation that not every lane reaches, and shared memory that is left unwiped end the process.
  */
+#include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -27,12 +28,22 @@ namespace
 
 constexpr unsigned WARP = 32;
 constexpr unsigned MAX_THREADS = 128;
-constexpr size_t STACK_BYTES = 65536;
+constexpr size_t GUARD_BYTES = 65536; /* the largest page */
+constexpr size_t STACK_BYTES = GUARD_BYTES + 65536;
 constexpr size_t MAX_SHARED_BYTES = 48 << 10;
 
 enum class State { READY, AT_BARRIER, AT_SUM, AT_MMA, DONE };
 
+/* The built-in jumps are the quickest, and Clang has them for x86 only. */
+#if defined(__clang__) && !defined(__x86_64__)
+using Jump = jmp_buf;
+#define SAVE(jump) _setjmp(jump)
+#define RESTORE(jump) _longjmp(jump, 1)
+#else
 using Jump = void *[5];
+#define SAVE(jump) __builtin_setjmp(jump)
+#define RESTORE(jump) __builtin_longjmp(jump, 1)
+#endif
 
 struct Fibre {
     Jump jump;
@@ -62,12 +73,12 @@ std::minstd_rand shuffler; // NOLINT(cert-msc32-c,cert-msc51-cpp,cert-err58-cpp)
 /* swapcontext makes a system call, so it only starts a fibre, and these do the switching. */
 SWITCHES void jump_to(Jump to)
 {
-    __builtin_longjmp(to, 1);
+    RESTORE(to);
 }
 
 SWITCHES void switch_to(Jump from, Jump to)
 {
-    if (__builtin_setjmp(from) == 0)
+    if (SAVE(from) == 0)
         jump_to(to);
 }
 
@@ -92,7 +103,8 @@ SWITCHES void start_fibre()
     char *stack = static_cast<char *>(
         mmap(nullptr, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 
-    if (stack == MAP_FAILED || mprotect(stack, 4096, PROT_NONE) != 0 || getcontext(&context) != 0)
+    if (stack == MAP_FAILED || mprotect(stack, GUARD_BYTES, PROT_NONE) != 0 ||
+        getcontext(&context) != 0)
         sim_fail("no stack for a fibre");
 #ifdef TRELLIS_VALGRIND
     (void)VALGRIND_STACK_REGISTER(stack, stack + STACK_BYTES);
@@ -100,7 +112,7 @@ SWITCHES void start_fibre()
     context.uc_stack.ss_sp = stack;
     context.uc_stack.ss_size = STACK_BYTES;
     makecontext(&context, fibre_main, 0);
-    if (__builtin_setjmp(scheduler) == 0)
+    if (SAVE(scheduler) == 0)
         setcontext(&context);
 }
 
