@@ -8,6 +8,7 @@
     extern const struct kem kem_##name##_portable, kem_##name##_avx2, kem_##name##_neon;
 #include "provider/kem/algorithms.def"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): these are initialisers */
 #if defined(TRELLIS_HAVE_AVX2)
 #define VECTOR_TABLE(name) [BACKEND_AVX2] = &kem_##name##_avx2
 #elif defined(TRELLIS_HAVE_NEON)
@@ -15,6 +16,7 @@
 #else
 #define VECTOR_TABLE(name)
 #endif
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static const struct kem *const tables[][BACKEND_COUNT] = {
 #define PURE(name, ...) {[BACKEND_PORTABLE] = &kem_##name##_portable, VECTOR_TABLE(name)},
