@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "backends/bytes.h"
 #include "provider/error.h"
 #include "provider/memory.h"
 #include "provider/params.h"
@@ -26,7 +27,7 @@ struct workspace {
 static bool workspace_open(struct workspace *work, const struct algorithm *algorithm,
                            enum kem_op op, size_t len)
 {
-    const size_t padded = (len + KEM_ALIGN - 1) / KEM_ALIGN * KEM_ALIGN;
+    const size_t padded = ROUND_UP(len, KEM_ALIGN);
     const size_t scratch_bytes = kem_scratch_bytes(algorithm->kem, op, 1);
 
     work->bytes = memory_new_aligned(algorithm->provider, padded + scratch_bytes);

@@ -6,6 +6,7 @@
 
 #include <openssl/crypto.h>
 
+#include "backends/bytes.h"
 #include "backends/ct.h"
 #include "provider/provider.h"
 #include "provider/random.h"
@@ -100,7 +101,7 @@ static size_t slot_bytes(const struct kem *kem)
 {
     const size_t bytes = kem->expanded_bytes + kem->private_key_bytes + kem->public_key_bytes;
 
-    return (bytes + KEM_ALIGN - 1) & ~(size_t)(KEM_ALIGN - 1);
+    return ROUND_UP(bytes, KEM_ALIGN);
 }
 
 static struct key_pair slot(const struct kem *kem, const struct store *store, size_t index)

@@ -2,6 +2,7 @@
  * Puts one chunk of a batch through the KEM core. A chunk's working memory is the core's scratch
  * space, which the core wipes, and then any secrets that the operation holds itself.
  */
+#include "backends/bytes.h"
 #include "backends/ct.h"
 #include "provider/kem/batch.h"
 
@@ -15,7 +16,7 @@ static size_t max_size(size_t a, size_t b)
 
 static size_t aligned(size_t bytes)
 {
-    return (bytes + KEM_ALIGN - 1) & ~(size_t)(KEM_ALIGN - 1);
+    return ROUND_UP(bytes, KEM_ALIGN);
 }
 
 /*

@@ -1,4 +1,5 @@
 /* Cuts a batch into groups for the scheme, and cleans up after it. */
+#include "backends/bytes.h"
 #include "backends/ct.h"
 #include "provider/kem/kem.h"
 
@@ -28,7 +29,7 @@ size_t kem_scratch_bytes(const struct kem *kem, enum kem_op op, size_t count)
     const struct kem_operation *operation = &kem->operations[op];
     const size_t bytes =
         operation->shared_bytes + min_size(count, operation->group) * operation->item_bytes;
-    return (bytes + KEM_ALIGN - 1) & ~(size_t)(KEM_ALIGN - 1);
+    return ROUND_UP(bytes, KEM_ALIGN);
 }
 
 static void run(const struct kem *kem, enum kem_op op, void *items, size_t item_size, size_t count,
