@@ -4,6 +4,7 @@ project(trellis VERSION 0.1.0 LANGUAGES C
 
 option(TRELLIS_PROVIDER "Build the OpenSSL provider, which needs OpenSSL's headers" ON)
 option(TRELLIS_CUDA "Build the CUDA module, where the CUDA Toolkit is installed" ON)
+option(TRELLIS_AVR "Build the squaring library for the ATmega128, which needs avr-gcc" OFF)
 option(TRELLIS_TESTS "Build the tests, where CMocka is installed" ON)
 option(TRELLIS_WERROR "Treat warnings as errors" OFF)
 option(TRELLIS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -14,8 +15,12 @@ include(cmake/compiler.cmake)
 include(cmake/backends.cmake)
 
 include(cmake/cuda.cmake)
+if(TRELLIS_AVR)
+  include(cmake/avr.cmake)
+endif()
 
 add_subdirectory(provider/kem)
+add_subdirectory(bignum)
 include(cmake/library.cmake)
 add_subdirectory(tools)
 

@@ -8,10 +8,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "backends/ct.h"
+
 typedef uint64_t limb;
 
 #define LIMB_BITS 64
 #define LIMBS_FOR_BITS(bits) (((bits) + LIMB_BITS - 1) / LIMB_BITS)
+
+/* The mask of the lowest bit of x. */
+static inline limb limb_mask(limb x)
+{
+    const limb half = ct_mask_bit((uint32_t)x);
+    return half << 32 | half;
+}
 
 /* r = a + b. Returns the carry. */
 limb limbs_add(limb *r, const limb *a, const limb *b, size_t n);
@@ -21,6 +30,9 @@ limb limbs_subtract(limb *r, const limb *a, const limb *b, size_t n);
 
 /* r = bit ? a : b, for a secret bit that is 0 or 1. */
 void limbs_select(limb *r, limb bit, const limb *a, const limb *b, size_t n);
+
+/* 1 if a = b, and otherwise 0. As secret as they are. */
+limb limbs_equal(const limb *a, const limb *b, size_t n);
 
 /* r[r_limbs] = a[a_limbs], cut or filled with zeros. They do not overlap. */
 void limbs_resize(limb *r, size_t r_limbs, const limb *a, size_t a_limbs);

@@ -1,0 +1,70 @@
+/*
+ * Numbers as digits of 26 to 29 bits in the 64-bit lanes of AVX2 vectors. A lane has room for the
+ * sum of a whole column of products, so nothing carries until the end of a multiplication.
+ *
+ * WAYS numbers are interleaved: digit i of number w is at index i * WAYS + w. All arithmetic is on
+ * the ways at once, and counts digits. With two ways a vector spans two digits instead of four,
+ * which halves what is wasted along the edges of a product.
+ */
+#ifndef TRELLIS_BIGNUM_AVX2_DIGITS_H
+#define TRELLIS_BIGNUM_AVX2_DIGITS_H
+
+#include <immintrin.h>
+
+#include "backends/bytes.h"
+#include "bignum/limbs.h"
+
+#define LANES 4
+#define SPAN (LANES / WAYS) /* the digits of a number that one vector holds */
+
+/* The rows of a block: multipliers that stay in registers while the columns go by. */
+#define BLOCK 8
+
+typedef limb vector __attribute__((vector_size(LANES * sizeof(limb))));
+
+ALWAYS_INLINE vector load(const limb *x, ptrdiff_t digit)
+{
+    return (vector)_mm256_loadu_si256((const __m256i *)(x + digit * WAYS));
+}
+
+ALWAYS_INLINE void store(limb *x, ptrdiff_t digit, vector value)
+{
+    _mm256_storeu_si256((__m256i *)(x + digit * WAYS), (__m256i)value);
+}
+
+/* One digit of each way, in all the lanes of that way. */
+ALWAYS_INLINE vector broadcast(const limb *x, ptrdiff_t digit)
+{
+    if (WAYS == 1)
+        return (vector)_mm256_set1_epi64x((long long)x[digit]);
+    return (vector)_mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)(x + digit * 2)));
+}
+
+/* The number of each lane's digit within the vector. */
+ALWAYS_INLINE vector lane_digits(void)
+{
+    return (vector){0, 1, 2, 3} / WAYS;
+}
+
+/* x moved up by one digit, with the top digit of `below` coming in. */
+ALWAYS_INLINE vector shift_in(vector x, vector below)
+{
+    const __m256i by_two = _mm256_permute2x128_si256((__m256i)below, (__m256i)x, 0x21);
+    return (vector)(WAYS == 2 ? by_two : _mm256_alignr_epi8((__m256i)x, by_two, 8));
+}
+
+/* The products of the lanes' low halves. */
+ALWAYS_INLINE vector product(vector a, vector b)
+{
+    return (vector)_mm256_mul_epu32((__m256i)a, (__m256i)b);
+}
+
+/* sum + a * b. The barrier keeps a compiler from regrouping long sums, which makes them spill. */
+ALWAYS_INLINE vector add_product(vector sum, vector a, vector b)
+{
+    sum += product(a, b);
+    __asm__("" : "+x"(sum));
+    return sum;
+}
+
+#endif

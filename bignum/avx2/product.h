@@ -1,0 +1,113 @@
+/*
+ * The columns of a product, without carries. Operands have n digits, a multiple of SPAN, with BLOCK
+ * zero digits on either side.
+ *
+ * A block of rows is a parallelogram: BLOCK digits of one operand times all of the other, where
+ * each row reads that other one digit further down.
+ */
+#ifndef TRELLIS_BIGNUM_AVX2_PRODUCT_H
+#define TRELLIS_BIGNUM_AVX2_PRODUCT_H
+
+#include "bignum/avx2/digits.h"
+
+ALWAYS_INLINE void load_rows(vector rows[], int count, const limb *a)
+{
+    UNROLL
+    for (int r = 0; r < count; r++)
+        rows[r] = broadcast(a, r);
+}
+
+/* sum + what rows [first, end) put into the vector of columns that starts at column c. */
+ALWAYS_INLINE vector add_rows(vector sum, const vector rows[], int first, int end, const limb *b,
+                              ptrdiff_t c)
+{
+    UNROLL
+    for (int r = first; r < end; r++)
+        sum = add_product(sum, rows[r], load(b, c - r));
+    return sum;
+}
+
+/* Adds `count` rows to columns [c, n) of t, and sets the `count` columns after those. */
+ALWAYS_INLINE void finish_block(limb *restrict t, const vector rows[], int count, const limb *b,
+                                ptrdiff_t c, ptrdiff_t n)
+{
+    for (; c < n; c += SPAN)
+        store(t, c, add_rows(load(t, c), rows, 0, count, b, c));
+    UNROLL
+    for (int k = 0; k < count; k += SPAN)
+        store(t, n + k, add_rows((vector){0}, rows, k + 1, count, b, n + k));
+}
+
+ALWAYS_INLINE void multiply_block(limb *restrict t, const limb *a, int count, const limb *b,
+                                  ptrdiff_t n)
+{
+    vector rows[BLOCK];
+
+    load_rows(rows, count, a);
+    UNROLL
+    for (int c = 0; c < count; c += SPAN)
+        store(t, c, add_rows(load(t, c), rows, 0, c + SPAN, b, c));
+    finish_block(t, rows, count, b, count, n);
+}
+
+/* t[2n] = a * b, where the first n columns of t were zero. */
+ALWAYS_INLINE void multiply_columns(limb *restrict t, const limb *a, const limb *b, ptrdiff_t n)
+{
+    ptrdiff_t i = 0;
+
+    for (; i + BLOCK <= n; i += BLOCK)
+        multiply_block(t + i * WAYS, a + i * WAYS, BLOCK, b, n);
+    UNROLL
+    for (int count = SPAN; count < BLOCK; count += SPAN) {
+        if (n - i == count)
+            multiply_block(t + i * WAYS, a + i * WAYS, count, b, n);
+    }
+}
+
+/*
+ * Lazy doubling. Row r of a square takes only the digits above r, so it starts at column 2r, and no
+ * later block comes back to the first 2 * `count` columns. This finishes them: it completes each
+ * column's sum of cross products, doubles it once, and adds the square that belongs there.
+ *
+ * Only `digits` digits of a are looked at, and earlier blocks have reached as many columns.
+ */
+ALWAYS_INLINE void square_diagonal(limb *restrict t, const vector rows[], int count, const limb *a,
+                                   int digits)
+{
+    UNROLL
+    for (int c = 0; c < 2 * count; c += SPAN) {
+        vector cross = c < digits ? load(t, c) : (vector){0};
+        vector squares = {0};
+
+        cross = add_rows(cross, rows, c < digits ? 0 : c - digits + 1, c / 2, a, c);
+        UNROLL
+        for (int k = 0; k < SPAN; k += 2) {
+            const int r = (c + k) / 2;
+            const vector row = product(rows[r], load(a, c - r));
+            cross += row & (vector)(lane_digits() > (limb)k);
+            squares |= row & (vector)(lane_digits() == (limb)k);
+        }
+        store(t, c, cross + cross + squares);
+    }
+}
+
+/* t[2n] = a^2, where the first n columns of t were zero. */
+ALWAYS_INLINE void square_columns(limb *restrict t, const limb *a, ptrdiff_t n)
+{
+    vector rows[2 * BLOCK];
+
+    for (; n >= 2 * BLOCK; n -= BLOCK, a += BLOCK * WAYS, t += 2 * BLOCK * WAYS) {
+        load_rows(rows, BLOCK, a);
+        square_diagonal(t, rows, BLOCK, a, 2 * BLOCK);
+        finish_block(t, rows, BLOCK, a, 2 * BLOCK, n);
+    }
+    UNROLL
+    for (int count = BLOCK; count < 2 * BLOCK; count += SPAN) {
+        if (n == count) {
+            load_rows(rows, count, a);
+            square_diagonal(t, rows, count, a, count);
+        }
+    }
+}
+
+#endif
