@@ -59,12 +59,17 @@ ALWAYS_INLINE vector product(vector a, vector b)
     return (vector)_mm256_mul_epu32((__m256i)a, (__m256i)b);
 }
 
-/* sum + a * b. The barrier keeps a compiler from regrouping long sums, which makes them spill. */
+/* x, in a register, and with the optimiser knowing nothing of its value. */
+ALWAYS_INLINE vector in_register(vector x)
+{
+    __asm__("" : "+x"(x));
+    return x;
+}
+
+/* sum + a * b, as written: a compiler that regroups a long sum runs out of registers. */
 ALWAYS_INLINE vector add_product(vector sum, vector a, vector b)
 {
-    sum += product(a, b);
-    __asm__("" : "+x"(sum));
-    return sum;
+    return in_register(sum + product(a, b));
 }
 
 #endif

@@ -63,8 +63,9 @@ ALWAYS_INLINE void fold_block(const struct folding *f, limb *t, int count, vecto
 ALWAYS_INLINE void fold(const struct folding *f, limb *restrict x, limb *restrict t)
 {
     const ptrdiff_t n = f->digits;
-    vector bits = (vector){0} + f->radix_bits;
-    __asm__("" : "+x"(bits)); /* a shift by lanes is faster than one by a common count */
+    /* A shift with a count for each lane is faster than one with a count that is seen to be common.
+     */
+    const vector bits = in_register((vector){0} + f->radix_bits);
     const vector mask = (((vector){0} + 1) << bits) - 1;
     vector carry = {0};
 

@@ -17,21 +17,51 @@ ALWAYS_INLINE void load_rows(vector rows[], int count, const limb *a)
         rows[r] = broadcast(a, r);
 }
 
+/* Keeps a compiler from holding on to earlier loads through x, for which it would spill the rows.
+ */
+ALWAYS_INLINE const limb *afresh(const limb *x)
+{
+    __asm__ volatile("" : "+r"(x));
+    return x;
+}
+
 /* sum + what rows [first, end) put into the vector of columns that starts at column c. */
 ALWAYS_INLINE vector add_rows(vector sum, const vector rows[], int first, int end, const limb *b,
                               ptrdiff_t c)
 {
+    b = afresh(b);
     UNROLL
     for (int r = first; r < end; r++)
         sum = add_product(sum, rows[r], load(b, c - r));
     return sum;
 }
 
+/* Adds `count` rows to the first two vectors of t. Most loads, which are unaligned, serve both. */
+ALWAYS_INLINE void add_rows_twice(limb *restrict t, const vector rows[], int count, const limb *b)
+{
+    vector low = load(t, 0), high = load(t, SPAN);
+
+    b = afresh(b);
+    UNROLL
+    for (int r = -SPAN; r < count; r++) {
+        const bool for_low = r >= 0, for_high = r + SPAN < count;
+        const vector x = for_low && for_high ? in_register(load(b, -r)) : load(b, -r);
+        if (for_low)
+            low = add_product(low, rows[r], x);
+        if (for_high)
+            high = add_product(high, rows[r + SPAN], x);
+    }
+    store(t, 0, low);
+    store(t, SPAN, high);
+}
+
 /* Adds `count` rows to columns [c, n) of t, and sets the `count` columns after those. */
 ALWAYS_INLINE void finish_block(limb *restrict t, const vector rows[], int count, const limb *b,
                                 ptrdiff_t c, ptrdiff_t n)
 {
-    for (; c < n; c += SPAN)
+    for (; c + SPAN < n; c += 2 * SPAN)
+        add_rows_twice(t + c * WAYS, rows, count, b + c * WAYS);
+    if (c < n)
         store(t, c, add_rows(load(t, c), rows, 0, count, b, c));
     UNROLL
     for (int k = 0; k < count; k += SPAN)

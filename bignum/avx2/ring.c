@@ -62,8 +62,7 @@ static void select_entry(const struct ring *ring, limb *x, const limb *table, si
         vector chunk[CHUNK] = {{0}};
 
         for (size_t i = 0; i < entries; i++, distance -= 1) {
-            vector mask = (vector)(distance == 0);
-            __asm__("" : "+x"(mask));
+            const vector mask = in_register((vector)(distance == 0));
             UNROLL
             for (int k = 0; k < CHUNK; k++)
                 chunk[k] |= mask & load(table + i * ring->entry_limbs, c / 2 + k * SPAN);
