@@ -20,6 +20,17 @@
 /* The rows of a block: multipliers that stay in registers while the columns go by. */
 #define BLOCK 8
 
+/*
+ * For a loop whose bounds are constants only after inlining. With UNROLL, Clang unrolls such a loop
+ * too early, for any bounds, and the result is four times as slow. At -O1 it may decline.
+ */
+#ifdef __clang__
+#define UNROLL_FULLY _Pragma("clang loop unroll(full)")
+#pragma clang diagnostic ignored "-Wpass-failed"
+#else
+#define UNROLL_FULLY UNROLL
+#endif
+
 typedef limb vector __attribute__((vector_size(LANES * sizeof(limb))));
 
 ALWAYS_INLINE vector load(const limb *x, ptrdiff_t digit)

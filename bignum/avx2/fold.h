@@ -24,7 +24,7 @@ struct folding {
 ALWAYS_INLINE void take_digits(vector rows[], int count, const limb *t, vector *carry, vector bits,
                                vector mask)
 {
-    UNROLL
+    UNROLL_FULLY
     for (int r = 0; r < count; r++) {
         const vector column = broadcast(t, r) + *carry;
         rows[r] = column & mask;
@@ -36,7 +36,7 @@ ALWAYS_INLINE void fold_vector(limb *t, ptrdiff_t c, const vector rows[], int co
                                const limb *powers)
 {
     vector sum = load(t, c);
-    UNROLL
+    UNROLL_FULLY
     for (int r = 0; r < count; r++)
         sum = add_product(sum, rows[r], load(powers, c * BLOCK + (BLOCK - count + r) * SPAN));
     store(t, c, sum);
@@ -69,7 +69,7 @@ ALWAYS_INLINE void fold(const struct folding *f, limb *restrict x, limb *restric
     const vector mask = (((vector){0} + 1) << bits) - 1;
     vector carry = {0};
 
-    UNROLL
+    UNROLL_FULLY
     for (int count = SPAN; count < BLOCK; count += SPAN) {
         if (n % BLOCK == count)
             fold_block(f, t, count, &carry, bits, mask);

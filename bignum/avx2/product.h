@@ -12,7 +12,7 @@
 
 ALWAYS_INLINE void load_rows(vector rows[], int count, const limb *a)
 {
-    UNROLL
+    UNROLL_FULLY
     for (int r = 0; r < count; r++)
         rows[r] = broadcast(a, r);
 }
@@ -30,7 +30,7 @@ ALWAYS_INLINE vector add_rows(vector sum, const vector rows[], int first, int en
                               ptrdiff_t c)
 {
     b = afresh(b);
-    UNROLL
+    UNROLL_FULLY
     for (int r = first; r < end; r++)
         sum = add_product(sum, rows[r], load(b, c - r));
     return sum;
@@ -42,7 +42,7 @@ ALWAYS_INLINE void add_rows_twice(limb *restrict t, const vector rows[], int cou
     vector low = load(t, 0), high = load(t, SPAN);
 
     b = afresh(b);
-    UNROLL
+    UNROLL_FULLY
     for (int r = -SPAN; r < count; r++) {
         const bool for_low = r >= 0, for_high = r + SPAN < count;
         const vector x = for_low && for_high ? in_register(load(b, -r)) : load(b, -r);
@@ -63,7 +63,7 @@ ALWAYS_INLINE void finish_block(limb *restrict t, const vector rows[], int count
         add_rows_twice(t + c * WAYS, rows, count, b + c * WAYS);
     if (c < n)
         store(t, c, add_rows(load(t, c), rows, 0, count, b, c));
-    UNROLL
+    UNROLL_FULLY
     for (int k = 0; k < count; k += SPAN)
         store(t, n + k, add_rows((vector){0}, rows, k + 1, count, b, n + k));
 }
@@ -74,7 +74,7 @@ ALWAYS_INLINE void multiply_block(limb *restrict t, const limb *a, int count, co
     vector rows[BLOCK];
 
     load_rows(rows, count, a);
-    UNROLL
+    UNROLL_FULLY
     for (int c = 0; c < count; c += SPAN)
         store(t, c, add_rows(load(t, c), rows, 0, c + SPAN, b, c));
     finish_block(t, rows, count, b, count, n);
@@ -87,7 +87,7 @@ ALWAYS_INLINE void multiply_columns(limb *restrict t, const limb *a, const limb 
 
     for (; i + BLOCK <= n; i += BLOCK)
         multiply_block(t + i * WAYS, a + i * WAYS, BLOCK, b, n);
-    UNROLL
+    UNROLL_FULLY
     for (int count = SPAN; count < BLOCK; count += SPAN) {
         if (n - i == count)
             multiply_block(t + i * WAYS, a + i * WAYS, count, b, n);
@@ -104,13 +104,13 @@ ALWAYS_INLINE void multiply_columns(limb *restrict t, const limb *a, const limb 
 ALWAYS_INLINE void square_diagonal(limb *restrict t, const vector rows[], int count, const limb *a,
                                    int digits)
 {
-    UNROLL
+    UNROLL_FULLY
     for (int c = 0; c < 2 * count; c += SPAN) {
         vector cross = c < digits ? load(t, c) : (vector){0};
         vector squares = {0};
 
         cross = add_rows(cross, rows, c < digits ? 0 : c - digits + 1, c / 2, a, c);
-        UNROLL
+        UNROLL_FULLY
         for (int k = 0; k < SPAN; k += 2) {
             const int r = (c + k) / 2;
             const vector row = product(rows[r], load(a, c - r));
@@ -131,7 +131,7 @@ ALWAYS_INLINE void square_columns(limb *restrict t, const limb *a, ptrdiff_t n)
         square_diagonal(t, rows, BLOCK, a, 2 * BLOCK);
         finish_block(t, rows, BLOCK, a, 2 * BLOCK, n);
     }
-    UNROLL
+    UNROLL_FULLY
     for (int count = BLOCK; count < 2 * BLOCK; count += SPAN) {
         if (n == count) {
             load_rows(rows, count, a);

@@ -63,11 +63,11 @@ static void select_entry(const struct ring *ring, limb *x, const limb *table, si
 
         for (size_t i = 0; i < entries; i++, distance -= 1) {
             const vector mask = in_register((vector)(distance == 0));
-            UNROLL
+            UNROLL_FULLY
             for (int k = 0; k < CHUNK; k++)
                 chunk[k] |= mask & load(table + i * ring->entry_limbs, c / 2 + k * SPAN);
         }
-        UNROLL
+        UNROLL_FULLY
         for (int k = 0; k < CHUNK; k++) {
             store(DIGITS(x), c + 2 * k * SPAN, chunk[k] & UINT32_MAX);
             store(DIGITS(x), c + (2 * k + 1) * SPAN, chunk[k] >> 32);
