@@ -67,7 +67,12 @@ ALWAYS_INLINE vector shift_in(vector x, vector below)
 /* The products of the lanes' low halves. */
 ALWAYS_INLINE vector product(vector a, vector b)
 {
+#ifdef __clang__ /* which turns the intrinsic into a 64-bit product once it has hoisted a row */
+    __asm__("vpmuludq %2, %1, %0" : "=x"(a) : "x"(a), "x"(b));
+    return a;
+#else
     return (vector)_mm256_mul_epu32((__m256i)a, (__m256i)b);
+#endif
 }
 
 /* x, in a register, and with the optimiser knowing nothing of its value. */
