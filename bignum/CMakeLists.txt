@@ -14,5 +14,13 @@ if(avx2 IN_LIST TRELLIS_BACKENDS)
     target_sources(trellis_bignum PRIVATE $<TARGET_OBJECTS:${name}>)
   endforeach()
 endif()
-# To the author of the word kernels: add your sources here, and in path.c change HAVE_WORDS_ADX to
-# TRELLIS_HAVE_AVX2 and HAVE_WORDS_AARCH64 to TRELLIS_HAVE_NEON. Then delete this comment.
+
+if(avx2 IN_LIST TRELLIS_BACKENDS)
+  enable_language(ASM)
+  target_sources(trellis_bignum PRIVATE words_strips.c words_adx_strips.S)
+  # One object without the mark would turn CET off for everything that it is linked with.
+  set_source_files_properties(words_adx_strips.S PROPERTIES COMPILE_OPTIONS -fcf-protection)
+elseif(neon IN_LIST TRELLIS_BACKENDS)
+  enable_language(ASM)
+  target_sources(trellis_bignum PRIVATE words_strips.c words_aarch64_strips.S)
+endif()

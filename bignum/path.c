@@ -59,10 +59,10 @@ enum bignum_path bignum_path_for(enum backend backend)
 
 const struct word_kernels *bignum_path_words(enum bignum_path path)
 {
-#if defined(HAVE_WORDS_ADX)
+#if defined(TRELLIS_HAVE_AVX2)
     if (path == BIGNUM_ADX || (path == BIGNUM_AVX2 && have_adx()))
         return &words_adx;
-#elif defined(HAVE_WORDS_AARCH64)
+#elif defined(TRELLIS_HAVE_NEON)
     if (path == BIGNUM_AARCH64)
         return &words_aarch64;
 #endif
