@@ -64,17 +64,6 @@ ALWAYS_INLINE vector shift_in(vector x, vector below)
     return (vector)(WAYS == 2 ? by_two : _mm256_alignr_epi8((__m256i)x, by_two, 8));
 }
 
-/* The products of the lanes' low halves. */
-ALWAYS_INLINE vector product(vector a, vector b)
-{
-#ifdef __clang__ /* which turns the intrinsic into a 64-bit product once it has hoisted a row */
-    __asm__("vpmuludq %2, %1, %0" : "=x"(a) : "x"(a), "x"(b));
-    return a;
-#else
-    return (vector)_mm256_mul_epu32((__m256i)a, (__m256i)b);
-#endif
-}
-
 /* x, in a register, and with the optimiser knowing nothing of its value. */
 ALWAYS_INLINE vector in_register(vector x)
 {
@@ -82,10 +71,34 @@ ALWAYS_INLINE vector in_register(vector x)
     return x;
 }
 
-/* sum + a * b, as written: a compiler that regroups a long sum runs out of registers. */
-ALWAYS_INLINE vector add_product(vector sum, vector a, vector b)
+/*
+ * The products of the lanes' low halves: of a and b, and of a and load(x, digit). Clang turns the
+ * intrinsic into a full 64-bit product once it has hoisted a row from a loop.
+ */
+ALWAYS_INLINE vector product(vector a, vector b)
 {
-    return in_register(sum + product(a, b));
+#ifdef __clang__
+    __asm__("vpmuludq %2, %1, %0" : "=x"(a) : "x"(a), "x"(b));
+    return a;
+#else
+    return (vector)_mm256_mul_epu32((__m256i)a, (__m256i)b);
+#endif
+}
+
+ALWAYS_INLINE vector product_with(vector a, const limb *x, ptrdiff_t digit)
+{
+#ifdef __clang__
+    __asm__("vpmuludq %2, %1, %0" : "=x"(a) : "x"(a), "m"(*(const __m256i_u *)(x + digit * WAYS)));
+    return a;
+#else
+    return product(a, load(x, digit));
+#endif
+}
+
+/* sum + term, as written: a compiler that regroups a long sum runs out of registers. */
+ALWAYS_INLINE vector accumulate(vector sum, vector term)
+{
+    return in_register(sum + term);
 }
 
 #endif

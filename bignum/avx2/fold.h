@@ -38,7 +38,8 @@ ALWAYS_INLINE void fold_vector(limb *t, ptrdiff_t c, const vector rows[], int co
     vector sum = load(t, c);
     UNROLL_FULLY
     for (int r = 0; r < count; r++)
-        sum = add_product(sum, rows[r], load(powers, c * BLOCK + (BLOCK - count + r) * SPAN));
+        sum =
+            accumulate(sum, product_with(rows[r], powers, c * BLOCK + (BLOCK - count + r) * SPAN));
     store(t, c, sum);
 }
 

@@ -32,7 +32,7 @@ ALWAYS_INLINE vector add_rows(vector sum, const vector rows[], int first, int en
     b = afresh(b);
     UNROLL_FULLY
     for (int r = first; r < end; r++)
-        sum = add_product(sum, rows[r], load(b, c - r));
+        sum = accumulate(sum, product_with(rows[r], b, c - r));
     return sum;
 }
 
@@ -47,9 +47,9 @@ ALWAYS_INLINE void add_rows_twice(limb *restrict t, const vector rows[], int cou
         const bool for_low = r >= 0, for_high = r + SPAN < count;
         const vector x = for_low && for_high ? in_register(load(b, -r)) : load(b, -r);
         if (for_low)
-            low = add_product(low, rows[r], x);
+            low = accumulate(low, product(rows[r], x));
         if (for_high)
-            high = add_product(high, rows[r + SPAN], x);
+            high = accumulate(high, product(rows[r + SPAN], x));
     }
     store(t, 0, low);
     store(t, SPAN, high);
@@ -113,7 +113,7 @@ ALWAYS_INLINE void square_diagonal(limb *restrict t, const vector rows[], int co
         UNROLL_FULLY
         for (int k = 0; k < SPAN; k += 2) {
             const int r = (c + k) / 2;
-            const vector row = product(rows[r], load(a, c - r));
+            const vector row = product_with(rows[r], a, c - r);
             cross += row & (vector)(lane_digits() > (limb)k);
             squares |= row & (vector)(lane_digits() == (limb)k);
         }
