@@ -1,6 +1,52 @@
-# libtrellis, the public C library: trellis_shared and trellis_static. It needs no OpenSSL.
+# How a public library is made; and libtrellis, the one for the KEMs, which needs no OpenSSL.
 
 find_package(Threads REQUIRED)
+
+# libNAME, shared and static, installed with its HEADER and with a file made from PKG_CONFIG. It
+# holds OBJECTS and what they need of our ARCHIVES, and depends on the system's LIBRARIES. The
+# targets are NAME_shared and NAME_static, with underscores for hyphens.
+function(add_public_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OBJECTS;HEADER;PKG_CONFIG" "ARCHIVES;LIBRARIES")
+  string(REPLACE - _ stem ${name})
+  set(objects $<TARGET_OBJECTS:${arg_OBJECTS}>)
+
+  # The soname's number is not the project's: it would change only if old programs broke.
+  add_library(${stem}_shared SHARED ${objects})
+  set_target_properties(${stem}_shared PROPERTIES SOVERSION 0 VERSION ${PROJECT_VERSION})
+  target_link_libraries(${stem}_shared PRIVATE ${arg_ARCHIVES})
+  target_link_options(${stem}_shared PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
+  if(NOT TRELLIS_SANITIZE) # Clang leaves the sanitizers' run time to the program
+    target_link_options(${stem}_shared PRIVATE LINKER:--no-undefined)
+  endif()
+
+  # An archive ignores visibility, and names such as kem_find would collide with the program's. So
+  # it holds one object, linked in advance, in which all but the public names are local.
+  set(whole ${PROJECT_BINARY_DIR}/lib${name}.o)
+  list(TRANSFORM arg_ARCHIVES REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
+  add_custom_command(OUTPUT ${whole}
+    COMMAND ${CMAKE_LINKER} -r -o ${whole} ${objects} ${archives}
+    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${whole}
+    DEPENDS ${arg_OBJECTS} ${objects} ${arg_ARCHIVES}
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_library(${stem}_static STATIC ${whole})
+
+  foreach(target ${stem}_shared ${stem}_static)
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LINKER_LANGUAGE C
+      ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_include_directories(${target} INTERFACE ${PROJECT_SOURCE_DIR}/include)
+    target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
+  endforeach()
+
+  # The file finds the library from its own place, since `cmake --install --prefix` can move both.
+  file(RELATIVE_PATH library_to_headers
+       ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  configure_file(${arg_PKG_CONFIG} ${PROJECT_BINARY_DIR}/${name}.pc @ONLY)
+
+  install(TARGETS ${stem}_shared ${stem}_static)
+  install(FILES ${PROJECT_SOURCE_DIR}/include/trellis/${arg_HEADER}
+          DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/trellis)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
 
 set(library_sources batch.c batch_gpu.c batch_operations.c batch_random.c
                     library_calls.c library_gpu.c library_key.c library_sets.c)
@@ -9,37 +55,9 @@ add_library(trellis_library_objects OBJECT ${library_sources})
 target_include_directories(trellis_library_objects PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(trellis_library_objects PRIVATE _GNU_SOURCE) # for secure_getenv
 
-# The soname's number is not the project's: it would change only if old programs broke.
-add_library(trellis_shared SHARED $<TARGET_OBJECTS:trellis_library_objects>)
-set_target_properties(trellis_shared PROPERTIES SOVERSION 0 VERSION ${PROJECT_VERSION})
-target_link_libraries(trellis_shared PRIVATE trellis_gpu)
-target_link_options(trellis_shared PRIVATE LINKER:--exclude-libs,ALL
-                                           LINKER:-Bsymbolic-functions)
-if(NOT TRELLIS_SANITIZE) # Clang leaves the sanitizers' run time to the program
-  target_link_options(trellis_shared PRIVATE LINKER:--no-undefined)
-endif()
-
-# An archive ignores visibility, and names such as kem_find would collide with the program's. So
-# it holds one object, linked in advance, in which all but the public names are local.
-set(library_object ${PROJECT_BINARY_DIR}/libtrellis.o)
-add_custom_command(OUTPUT ${library_object}
-  COMMAND ${CMAKE_LINKER} -r -o ${library_object} $<TARGET_OBJECTS:trellis_library_objects>
-          $<TARGET_FILE:trellis_gpu> $<TARGET_FILE:trellis_core>
-  COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${library_object}
-  DEPENDS trellis_library_objects $<TARGET_OBJECTS:trellis_library_objects> trellis_gpu trellis_core
-  COMMAND_EXPAND_LISTS VERBATIM)
-add_library(trellis_static STATIC ${library_object})
-
-foreach(target trellis_shared trellis_static)
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME trellis LINKER_LANGUAGE C)
-  target_include_directories(${target} INTERFACE ${PROJECT_SOURCE_DIR}/include)
-  target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-endforeach()
-
-# The file finds the library from its own place, since `cmake --install --prefix` can move both.
-file(RELATIVE_PATH library_to_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(${CMAKE_CURRENT_LIST_DIR}/trellis.pc.in ${PROJECT_BINARY_DIR}/trellis.pc @ONLY)
-
-install(TARGETS trellis_shared trellis_static)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/trellis TYPE INCLUDE)
-install(FILES ${PROJECT_BINARY_DIR}/trellis.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+add_public_library(trellis
+  OBJECTS trellis_library_objects
+  ARCHIVES trellis_gpu trellis_core
+  LIBRARIES Threads::Threads ${CMAKE_DL_LIBS}
+  HEADER kem.h
+  PKG_CONFIG ${CMAKE_CURRENT_LIST_DIR}/trellis.pc.in)

@@ -7,7 +7,7 @@ source "$root/scripts/build.sh"
 # The arm64 libraries install beside the host's. The host's compiler builds the QEMU plugin.
 need_cross_packages() {
   need_packages gcc libc6-dev make cmake gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user \
-    libssl-dev:arm64 libcmocka-dev:arm64
+    libssl-dev:arm64 libcmocka-dev:arm64 libgmp-dev:arm64
 }
 
 configure_aarch64() {

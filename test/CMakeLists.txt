@@ -17,6 +17,7 @@ function(add_cmocka_test name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(bignum)
 if(TRELLIS_AVR)
   add_subdirectory(avr)
 endif()

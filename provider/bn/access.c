@@ -1,0 +1,101 @@
+#include "provider/bn/access.h"
+
+#include <openssl/crypto.h>
+#include <openssl/err.h>
+
+#include "backends/bytes.h"
+#include "backends/ct.h"
+
+/* Raise this only after reading `struct bignum_st`, in crypto/bn/bn_local.h, of that version. */
+#define LAST_KNOWN_MINOR 0
+
+static limb *words_of(const BIGNUM *a)
+{
+    limb *words;
+
+    memcpy(&words, a, sizeof words);
+    return words;
+}
+
+const limb *access_view(const BIGNUM *a)
+{
+    return words_of(a);
+}
+
+/* A bit above the n limbs makes OpenSSL allocate them, and count them as in use. */
+limb *access_open(BIGNUM *r, size_t n)
+{
+    return BN_set_bit(r, (int)(n * LIMB_BITS)) ? words_of(r) : NULL;
+}
+
+/* Cutting that bit off again also drops the leading zeros, so the length becomes public. */
+void access_close(BIGNUM *r, size_t n)
+{
+    ct_publish(words_of(r), n * sizeof(limb));
+    BN_mask_bits(r, (int)(n * LIMB_BITS));
+    BN_set_negative(r, 0);
+}
+
+size_t access_bits(const BIGNUM *a)
+{
+    const int bits = BN_num_bits(a);
+
+    ct_publish(&bits, sizeof bits);
+    return (size_t)bits;
+}
+
+void access_load(bool direct, limb *r, size_t n, const BIGNUM *a)
+{
+    if (direct) {
+        const size_t used = LIMBS_FOR_BITS(access_bits(a));
+        memset(r, 0, n * sizeof *r);
+        if (used > 0)
+            memcpy(r, words_of(a), used * sizeof *r);
+        return;
+    }
+    BN_bn2lebinpad(a, (uint8_t *)r, (int)(n * sizeof *r));
+    for (size_t i = 0; i < n; i++)
+        r[i] = load_le64((const uint8_t *)&r[i]);
+}
+
+bool access_store(bool direct, BIGNUM *r, limb *a, size_t n)
+{
+    if (direct) {
+        limb *words = access_open(r, n);
+        if (words == NULL)
+            return false;
+        memcpy(words, a, n * sizeof *a);
+        access_close(r, n);
+        return true;
+    }
+    for (size_t i = 0; i < n; i++)
+        store_le64((uint8_t *)&a[i], a[i]);
+    if (BN_lebin2bn((const uint8_t *)a, (int)(n * sizeof *a), r) == NULL)
+        return false;
+    BN_set_negative(r, 0); /* for zero, BN_lebin2bn() leaves the old sign */
+    return true;
+}
+
+/* Reads what a public call wrote, and only then writes something for a public call to read. */
+static bool probe(BIGNUM *x)
+{
+    limb known[2] = {0x0123456789abcdef, 0xfedcba9876543210}, copy[2] = {known[0], known[1]};
+    limb shorter[3] = {42, 0, 0};
+
+    return access_store(false, x, copy, 2) && memcmp(words_of(x), known, sizeof known) == 0 &&
+           access_store(true, x, shorter, 3) && BN_is_word(x, 42);
+}
+
+bool access_can_be_direct(void)
+{
+    if (sizeof(BN_ULONG) != sizeof(limb) || OPENSSL_version_major() != 3 ||
+        OPENSSL_version_minor() > LAST_KNOWN_MINOR)
+        return false;
+
+    ERR_set_mark();
+    BIGNUM *x = BN_new();
+    const bool agrees = x != NULL && probe(x);
+    BN_free(x);
+    ERR_pop_to_mark();
+    return agrees;
+}

@@ -1,0 +1,34 @@
+# Tests of bignum/ and of the BN routines. GMP and libcrypto are the oracles.
+
+find_path(GMP_INCLUDE_DIR gmp.h)
+find_library(GMP_LIBRARY gmp)
+if(NOT GMP_INCLUDE_DIR OR NOT GMP_LIBRARY OR CMAKE_SIZEOF_VOID_P LESS 8)
+  message(STATUS "Building no tests of the big-number code: they need GMP, with 64-bit limbs")
+  return()
+endif()
+
+add_library(bignum_test_support STATIC numbers.c)
+target_include_directories(bignum_test_support SYSTEM PUBLIC ${GMP_INCLUDE_DIR})
+target_link_libraries(bignum_test_support PUBLIC core_test_support trellis_bignum ${GMP_LIBRARY})
+
+foreach(name routines rsa words)
+  add_cmocka_test(test_bignum_${name} test_${name}.c)
+  target_link_libraries(test_bignum_${name} PRIVATE bignum_test_support trellis_bn_objects)
+endforeach()
+
+add_executable(test_bignum_lengths test_lengths.c)
+target_link_libraries(test_bignum_lengths PRIVATE bignum_test_support trellis_bn_objects)
+if(CMAKE_CROSSCOMPILING OR TRELLIS_SANITIZE)
+  set(sweep --brief)
+endif()
+add_test(NAME test_bignum_lengths COMMAND test_bignum_lengths ${sweep})
+set_tests_properties(test_bignum_lengths PROPERTIES TIMEOUT 600)
+
+if(TRELLIS_VALGRIND)
+  add_executable(test_bignum_constant_time test_constant_time.c)
+  target_link_libraries(test_bignum_constant_time PRIVATE bignum_test_support trellis_bn_objects)
+  add_test(NAME bignum_constant_time
+           COMMAND sh -c [["$0" --quiet --error-exitcode=1 "$1" $("$1")]]
+                   ${VALGRIND} $<TARGET_FILE:test_bignum_constant_time>)
+  set_tests_properties(bignum_constant_time PROPERTIES LABELS constant-time TIMEOUT 600)
+endif()

@@ -1,0 +1,204 @@
+/*
+ * Runs under Valgrind, with every secret marked as uninitialised: see the core's test of this name.
+ * Only lengths, a modulus's being odd, and RSA's public key and input are left known.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <valgrind/memcheck.h>
+
+#include "bignum/power.h"
+#include "provider/bn/remainder.h"
+#include "provider/bn/routines.h"
+#include "test/bignum/numbers.h"
+
+static void classify(const limb *a, size_t n)
+{
+    VALGRIND_MAKE_MEM_UNDEFINED(a, n * sizeof *a);
+}
+
+/* Checks that the marking came through, or the test would be looking at nothing. */
+static void assert_secret(const limb *a)
+{
+    limb undefined_bits = 0;
+    assert_int_equal(VALGRIND_GET_VBITS(a, &undefined_bits, sizeof *a), 1);
+    assert_int_not_equal(undefined_bits, 0);
+}
+
+/* An odd number of exactly that length, for free(). */
+static limb *secret_limbs(size_t bits)
+{
+    mpz_t x;
+
+    mpz_init(x);
+    number_make(x, bits, SHAPE_RANDOM);
+    mpz_setbit(x, 0);
+    limb *a = number_limbs(x, LIMBS_FOR_BITS(bits));
+    classify(a, LIMBS_FOR_BITS(bits));
+    mpz_clear(x);
+    return a;
+}
+
+static void word_kernels(void **state)
+{
+    const struct bignum_context *context = *state;
+    const struct word_kernels *words = bignum_path_words(context->path);
+    const unsigned errors = VALGRIND_COUNT_ERRORS;
+
+    for (size_t n = 1; n <= 130; n++) {
+        limb *a = secret_limbs(n * LIMB_BITS), *b = secret_limbs(n * LIMB_BITS);
+        limb *product = allocate(2 * n * sizeof(limb));
+        limb *scratch = allocate(WORDS_SCRATCH(n) * sizeof(limb));
+        words->multiply(product, a, b, n, scratch);
+        words->square(product, a, n, scratch);
+        assert_secret(product);
+        words->reduce(b, product, a, a[0], n, scratch);
+        assert_secret(b);
+        free(a);
+        free(b);
+        free(product);
+        free(scratch);
+    }
+    assert_int_equal(VALGRIND_COUNT_ERRORS, errors);
+}
+
+static void powers(void **state)
+{
+    static const struct {
+        size_t modulus, base, exponent;
+    } sizes[] = {
+        {2, 64, 3},         {64, 64, 64},      {130, 700, 1100}, {512, 512, 512},
+        {1024, 2048, 1024}, {1025, 1000, 17},  {1536, 1536, 90}, {2048, 2048, 330},
+        {3072, 3072, 30},   {4096, 4096, 100}, {8192, 8192, 9},  {16384, 64, 2},
+    };
+    const unsigned errors = VALGRIND_COUNT_ERRORS;
+
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        limb *value = secret_limbs(sizes[i].modulus), *base = secret_limbs(sizes[i].base);
+        limb *exponent = secret_limbs(sizes[i].exponent);
+        struct modulus *m = modulus_new(*state, value, sizes[i].modulus);
+        assert_non_null(m);
+        memset(value, 0, m->limbs * sizeof *value);
+        assert_true(bignum_power(m, value, base, LIMBS_FOR_BITS(sizes[i].base), exponent,
+                                 sizes[i].exponent));
+        assert_secret(value);
+        modulus_free(m);
+        free(value);
+        free(base);
+        free(exponent);
+    }
+    assert_int_equal(VALGRIND_COUNT_ERRORS, errors);
+}
+
+static void classify_number(struct number x)
+{
+    classify(x.limbs, LIMBS_FOR_BITS(x.bits));
+}
+
+static void rsa_with(const struct bignum_context *context, const size_t *prime_bits)
+{
+    uint8_t in[RSA_MAX_BITS / 8] = {0, 1, 2, 3}, out[sizeof in], coins[sizeof in];
+    struct rsa_private *ours;
+    struct test_key key;
+
+    test_key_make(&key, prime_bits, "10001");
+    for (size_t i = 0; i < key.count; i++) {
+        classify_number(key.numbers.primes[i]);
+        classify_number(key.numbers.exponents[i]);
+        if (i > 0)
+            classify_number(key.numbers.coefficients[i - 1]);
+    }
+    random_fill(coins, sizeof coins);
+    VALGRIND_MAKE_MEM_UNDEFINED(coins, sizeof coins);
+    assert_int_equal(rsa_private_new(&ours, context, &key.numbers), RSA_DONE);
+    assert_int_equal(rsa_private_apply(ours, out, in, coins), RSA_DONE);
+    rsa_private_free(ours);
+    test_key_free(&key);
+}
+
+static void rsa(void **state)
+{
+    const unsigned errors = VALGRIND_COUNT_ERRORS;
+
+    rsa_with(*state, (const size_t[]){1024, 512, 0});
+    rsa_with(*state, (const size_t[]){130, 400, 256, 0});
+    assert_int_equal(VALGRIND_COUNT_ERRORS, errors);
+}
+
+static void long_division(void **state)
+{
+    const unsigned errors = VALGRIND_COUNT_ERRORS;
+
+    (void)state;
+    for (size_t bits = 2; bits <= 600; bits += 31) {
+        limb *a = secret_limbs(20 * LIMB_BITS), *m = secret_limbs(bits);
+        a[19] = 0;
+        limbs_remainder(a, 20, m, bits);
+        assert_secret(a);
+        free(a);
+        free(m);
+    }
+    assert_int_equal(VALGRIND_COUNT_ERRORS, errors);
+}
+
+/* A BIGNUM shows its length. Here that and its last limb are known, and the rest is secret. */
+static BIGNUM *secret_bignum(size_t n)
+{
+    limb *limbs = secret_limbs(n * LIMB_BITS);
+    BIGNUM *a = BN_new();
+
+    limbs[n - 1] = UINT64_MAX;
+    assert_true(access_store(false, a, limbs, n));
+    free(limbs);
+    return a;
+}
+
+/* OpenSSL's own conversion of a result looks at its leading bytes, so this is the direct access. */
+static void bn_routines(void **state)
+{
+    const struct bignum_context *context = *state;
+    const struct routines how = routines_for(context->path, true);
+    const unsigned errors = VALGRIND_COUNT_ERRORS;
+    BIGNUM *a = secret_bignum(20), *p = secret_bignum(2), *m = secret_bignum(16), *r = BN_new();
+
+    assert_secret(access_view(a));
+    BN_set_negative(a, 1);
+    assert_true(routines_square(&how, r, a));
+    assert_true(routines_mod_square(&how, r, a, m));
+    assert_true(routines_power(&how, r, a, p, m));
+    assert_true(routines_square(&how, a, a));
+    BN_free(a);
+    BN_free(p);
+    BN_free(m);
+    BN_free(r);
+    assert_int_equal(VALGRIND_COUNT_ERRORS, errors);
+}
+
+/*
+ * Valgrind runs ADX but hides it from CPUID. So with no argument this lists the paths of the real
+ * CPU, and it is then run under Valgrind with that list.
+ */
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest once[] = {cmocka_unit_test(long_division)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(word_kernels), cmocka_unit_test(powers), cmocka_unit_test(rsa),
+        cmocka_unit_test(bn_routines), /* last, since it is not for every libcrypto */
+    };
+    int failures = 0, paths = 0;
+
+    for (enum bignum_path path = 0; path < BIGNUM_PATH_COUNT; path++) {
+        if (argc == 1 && bignum_path_available(path))
+            puts(bignum_path_name(path));
+        for (int i = 1; i < argc; i++) {
+            if (strcmp(argv[i], bignum_path_name(path)) != 0)
+                continue;
+            failures += run_on_path(path, tests, COUNT_OF(tests) - !access_can_be_direct());
+            paths++;
+        }
+    }
+    if (argc > 1)
+        failures += cmocka_run_group_tests(once, NULL, NULL);
+    return failures != 0 || paths != argc - 1 || (argc == 1 && RUNNING_ON_VALGRIND);
+}
