@@ -60,7 +60,7 @@ BIGNUM *number_bignum(const mpz_t x)
     return a;
 }
 
-bool limbs_equal(const limb *a, size_t n, const mpz_t x)
+bool limbs_are(const limb *a, size_t n, const mpz_t x)
 {
     limb *b = number_limbs(x, n);
     const bool equal = memcmp(a, b, n * sizeof *a) == 0;

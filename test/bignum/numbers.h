@@ -30,7 +30,7 @@ void number_bytes(uint8_t *out, size_t len, const mpz_t x);
 
 BIGNUM *number_bignum(const mpz_t x);
 
-bool limbs_equal(const limb *a, size_t n, const mpz_t x);
+bool limbs_are(const limb *a, size_t n, const mpz_t x);
 bool bignum_equals(const BIGNUM *a, const mpz_t x);
 
 /* An RSA key. `numbers` points into the rest, and is valid until that changes. */

@@ -79,7 +79,7 @@ static void check_power(const struct bignum_context *context, const mpz_t a, con
     mpz_powm(power, a, e, m);
     assert_non_null(modulus);
     assert_true(bignum_power(modulus, result, base, mpz_size(a), exponent, e_bits));
-    if (!limbs_equal(result, n, power) || !openssl_agrees(power, a, e, m))
+    if (!limbs_are(result, n, power) || !openssl_agrees(power, a, e, m))
         fail_msg("wrong power: base %zu, exponent %zu, modulus %zu bits", number_bits(a), e_bits,
                  bits);
     mpz_clear(power);
