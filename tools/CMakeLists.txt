@@ -40,14 +40,20 @@ endif()
 if(TRELLIS_PROVIDER AND OPENSSL_FOUND)
   find_package(Threads REQUIRED)
   target_sources(trellis_command PRIVATE
+    bench/eager_square.c
     bench/evp_steps.c
     bench/handshake.c
     bench/libcrypto.c
     bench/mode_evp.c
-    bench/mode_tls.c)
+    bench/mode_power.c
+    bench/mode_routed.c
+    bench/mode_square.c
+    bench/mode_tls.c
+    bench/operands.c)
   target_compile_definitions(trellis_command PRIVATE
     TRELLIS_HAVE_OPENSSL OPENSSL_API_COMPAT=30000 OPENSSL_NO_DEPRECATED)
-  target_link_libraries(trellis_command PRIVATE OpenSSL::SSL Threads::Threads)
+  target_link_libraries(trellis_command PRIVATE
+    trellis_bn_static trellis_bignum OpenSSL::SSL Threads::Threads)
 endif()
 
 # For the breakdown, each scheme once more on the fastest back end, with the shims in front of that

@@ -13,10 +13,12 @@ PKG_CONFIG_PATH=$(dirname "$(find "$work/staged" -name trellis.pc)")
 export PKG_CONFIG_PATH
 libdir=$(dirname "$PKG_CONFIG_PATH")
 
-expect_equal "foreign names in the shared library" "" \
-  "$(nm --dynamic --defined-only "$libdir/libtrellis.so" | awk '$3 !~ /^trellis_/')"
-expect_equal "foreign names in the static library" "" \
-  "$(nm --extern-only --defined-only "$libdir/libtrellis.a" | awk 'NF == 3 && $3 !~ /^trellis_/')"
+for library in libtrellis libtrellis-bn; do
+  expect_equal "foreign names in $library.so" "" \
+    "$(nm --dynamic --defined-only "$libdir/$library.so" | awk '$3 !~ /^trellis_/')"
+  expect_equal "foreign names in $library.a" "" \
+    "$(nm --extern-only --defined-only "$libdir/$library.a" | awk 'NF == 3 && $3 !~ /^trellis_/')"
+done
 readelf --dynamic "$libdir/libtrellis.so" >"$work/dynamic"
 expect_line "the soname" 'SONAME.*\[libtrellis\.so\.0\]' "$work/dynamic"
 if grep -q 'libcrypto\|libssl' "$work/dynamic"; then die "the library needs OpenSSL"; fi
@@ -34,8 +36,20 @@ expect_program "the demo, shared" 'exchanges agree$' cc -std=c99 "$root/demo/bat
 expect_program "the demo, static" 'exchanges agree$' cc "$root/demo/batch.c" \
   "${static[@]/#-ltrellis/-l:libtrellis.a}"
 
-awk '/^```c$/ { on = 1; next } on && /^```$/ { exit } on' "$root/docs/library.md" >"$work/example.c"
+# take_example PAGE
+take_example() {
+  awk '/^```c$/ { on = 1; next } on && /^```$/ { exit } on' "$root/docs/$1" >"$work/example.c"
+}
+
+take_example library.md
 expect_program "the example in the docs" '^success$' cc "$work/example.c" "${shared[@]}"
 if command -v c++ >/dev/null; then
   expect_program "the same as C++" '^success$' c++ -x c++ "$work/example.c" "${shared[@]}"
 fi
+
+read -ra shared < <(pkg-config --cflags --libs trellis-bn)
+read -ra static < <(pkg-config --cflags --libs --static trellis-bn)
+take_example bn.md
+expect_program "the BN example, shared" '^F*E0*1$' cc -std=c99 "$work/example.c" "${shared[@]}"
+expect_program "the BN example, static" '^F*E0*1$' cc "$work/example.c" \
+  "${static[@]/#-ltrellis-bn/-l:libtrellis-bn.a}"

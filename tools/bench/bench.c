@@ -25,6 +25,10 @@ static const struct mode {
     {"breakdown", bench_breakdown, 0, true},
     {"evp", WITH_OPENSSL(bench_evp), 0, false},
     {"tls", WITH_OPENSSL(bench_tls), TAKES(THREADS), false},
+    {"square", WITH_OPENSSL(bench_square), 0, false},
+    {"power", WITH_OPENSSL(bench_power), 0, false},
+    {"rsa", WITH_OPENSSL(bench_rsa), 0, false},
+    {"dh", WITH_OPENSSL(bench_dh), 0, false},
 };
 
 static const struct format {
@@ -46,7 +50,11 @@ static void usage(void)
          "  --mode batch       batches of the C library, beside its single calls\n"
          "  --mode breakdown   the time in hashing, multiplication, inversion and sampling\n"
          "  --mode evp         any KEM, key exchange or signature that OpenSSL has loaded\n"
-         "  --mode tls         full TLS 1.3 handshakes in memory, beside X25519\n\n"
+         "  --mode tls         full TLS 1.3 handshakes in memory, beside X25519\n"
+         "  --mode square      squares of NAME bits, beside OpenSSL, GMP and eager doubling\n"
+         "  --mode power       modular powers of NAME bits, beside OpenSSL\n"
+         "  --mode rsa         RSA signatures of NAME bits, beside the default provider\n"
+         "  --mode dh          DH derivations in ffdheNAME, beside the default provider\n\n"
          "  --seconds S        stop after S seconds for each name (1, unless --rounds is given)\n"
          "  --rounds N         stop after N rounds\n"
          "  --format FORMAT    table, csv, json or svg, for standard output (table)\n"

@@ -33,8 +33,7 @@ struct chart {
 
 static bool is_charted(const struct row *row)
 {
-    return row->ticks.lower > 0 && (row->operation == OP_EXCHANGE || row->operation == OP_SIGN ||
-                                    row->operation == OP_VERIFY || row->operation == OP_HANDSHAKE);
+    return row->ticks.lower > 0 && row->operation >= OP_EXCHANGE;
 }
 
 static bool starts_group(const struct row *row, const struct row *previous)
@@ -123,7 +122,7 @@ static void draw_row(const struct chart *chart, const struct row *row, int y, co
     fprintf(chart->to, "<circle cx=\"%.1f\" cy=\"%d\" r=\"4.5\" fill=\"%s\"/>\n",
             x_of(chart, decades(chart, row->ticks.median)), y, colour);
 
-    snprintf(text, sizeof text, "%.1f", microseconds);
+    snprintf(text, sizeof text, "%.*f", row->operation == OP_SQUARE ? 3 : 1, microseconds);
     label(chart, PLOT_RIGHT + 56, y + 4, "text-anchor=\"end\"", text);
     if (row->speedup.median > 0) {
         snprintf(text, sizeof text, "%.2f× %s", row->speedup.median, row->baseline);
@@ -161,6 +160,12 @@ static const char *title_of(const struct report *report)
             return "One full TLS 1.3 handshake, client and server";
         if (report->rows[i].operation == OP_SIGN)
             return "One signature, verification or exchange";
+        if (report->rows[i].operation == OP_SQUARE)
+            return "One square, by its operand's bits";
+        if (report->rows[i].operation == OP_POWER)
+            return "One modular power, by its operands' bits";
+        if (report->rows[i].operation == OP_DERIVE)
+            return "One DH derivation, by its group's bits";
     }
     return "One exchange: key generation, encapsulation and decapsulation";
 }

@@ -38,14 +38,17 @@ static void write_ratio(FILE *to, struct quartiles ratio)
 static void write_row(FILE *to, const struct report *report, const struct row *row)
 {
     const double microseconds = report_microseconds(report, row);
+    const int decimals = row->operation == OP_SQUARE ? 3 : 1;
     char spread[64];
 
     if (row->part == PART_TOTAL)
         fprintf(to, "  %-16s", operation_name(row->operation));
     else
         fprintf(to, "    %-14s", part_name(row->part));
-    snprintf(spread, sizeof spread, "%.1f-%.1f", row->ticks.lower / 1e3, row->ticks.upper / 1e3);
-    fprintf(to, " %9.1f %17s %9.1f", row->ticks.median / 1e3, spread, microseconds);
+    snprintf(spread, sizeof spread, "%.*f-%.*f", decimals, row->ticks.lower / 1e3, decimals,
+             row->ticks.upper / 1e3);
+    fprintf(to, " %9.*f %17s %9.*f", decimals, row->ticks.median / 1e3, spread, decimals,
+            microseconds);
     if (row->part != PART_TOTAL) {
         fprintf(to, " %8.0f%%\n", 100 * row->share);
         return;

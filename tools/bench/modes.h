@@ -13,4 +13,10 @@ enum status bench_breakdown(const struct options *options, struct report *report
 enum status bench_evp(const struct options *options, struct report *report);
 enum status bench_tls(const struct options *options, struct report *report);
 
+/* These take sizes in bits, and need OpenSSL too. */
+enum status bench_square(const struct options *options, struct report *report);
+enum status bench_power(const struct options *options, struct report *report);
+enum status bench_rsa(const struct options *options, struct report *report);
+enum status bench_dh(const struct options *options, struct report *report);
+
 #endif

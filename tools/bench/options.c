@@ -42,13 +42,14 @@ static bool add_list(struct strings *list, const char *flag, char *values)
     return true;
 }
 
-static bool parse_count(size_t *out, const char *flag, const char *text, size_t most)
+bool parse_number(size_t *out, const char *what, const char *text, size_t least, size_t most)
 {
     /* On overflow strtoul gives its largest value, which is out of range too. */
     const unsigned long value = strtoul(text, NULL, 10);
 
-    if (text[strspn(text, "0123456789")] != '\0' || value < 1 || value > most)
-        return failure("%s takes a whole number from 1 to %zu, not '%s'", flag, most, text);
+    if (text[strspn(text, "0123456789")] != '\0' || value < least || value > most)
+        return failure("%s takes a whole number from %zu to %zu, not '%s'", what, least, most,
+                       text);
     *out = value;
     return true;
 }
@@ -58,7 +59,7 @@ static bool add_counts(struct numbers *list, const char *flag, char *values, siz
     while (values != NULL) {
         if (list->count == MAX_VALUES)
             return failure("%s: more than %d values", flag, MAX_VALUES);
-        if (!parse_count(&list->at[list->count++], flag, strsep(&values, ","), most))
+        if (!parse_number(&list->at[list->count++], flag, strsep(&values, ","), 1, most))
             return false;
     }
     return true;
@@ -89,7 +90,7 @@ static bool set_option(struct options *options, enum option option, char *value)
     case OPTION_SECONDS:
         return parse_seconds(&options->budget.seconds, flag, value);
     case OPTION_ROUNDS:
-        return parse_count(&options->budget.rounds, flag, value, MAX_ROUNDS);
+        return parse_number(&options->budget.rounds, flag, value, 1, MAX_ROUNDS);
     case OPTION_OUTPUT:
         return add_string(&options->outputs, flag, value);
     case OPTION_BACKEND:

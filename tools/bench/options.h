@@ -43,6 +43,9 @@ struct options {
 /* Complains if it fails. Splits the lists in argv where they stand. */
 bool options_parse(struct options *options, int argc, char **argv);
 
+/* Reads a decimal number, with least >= 1. Complains about `what` if it fails. */
+bool parse_number(size_t *out, const char *what, const char *text, size_t least, size_t most);
+
 const char *option_name(enum option option);
 
 /* The budget of one trial that holds all the names. */

@@ -14,10 +14,13 @@ enum operation {
     OP_ENCAPS,
     OP_DECAPS,
     OP_DECAPS_RAW,
-    OP_EXCHANGE,
+    OP_EXCHANGE, /* the sum of those above; the chart shows it and those below */
     OP_SIGN,
     OP_VERIFY,
     OP_HANDSHAKE,
+    OP_SQUARE,
+    OP_POWER,
+    OP_DERIVE,
     OP_COUNT,
 };
 

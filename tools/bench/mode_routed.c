@@ -1,0 +1,180 @@
+/*
+ * --mode rsa and --mode dh: one key in two library contexts. One has the default provider alone;
+ * the other has the configuration in force, which must route the operation to Trellis.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include <openssl/evp.h>
+#include <openssl/provider.h>
+
+#include "tools/bench/clock.h"
+#include "tools/bench/libcrypto.h"
+#include "tools/bench/modes.h"
+#include "tools/bench/operands.h"
+
+#define RSA_LEAST_BITS 1024
+#define DH_LEAST_BITS 2048
+
+struct output {
+    size_t length;
+    unsigned char bytes[OPERAND_MAX_BITS / 8];
+};
+
+struct side {
+    enum operation operation; /* OP_SIGN or OP_DERIVE */
+    EVP_PKEY_CTX *context;
+    struct output output;
+};
+
+/* Both operations are deterministic, so Trellis must give the default provider's bytes. */
+static bool routed_round(struct contender *self, struct lap *lap)
+{
+    static const unsigned char digest[32] = {1};
+    struct side *side = self->state;
+    struct output *ours = &side->output;
+    const struct output *theirs = &((const struct side *)self->baseline->state)->output;
+
+    *ours = (struct output){.length = sizeof ours->bytes};
+    const uint64_t start = clock_ticks();
+    const int done =
+        side->operation == OP_SIGN
+            ? EVP_PKEY_sign(side->context, ours->bytes, &ours->length, digest, sizeof digest)
+            : EVP_PKEY_derive(side->context, ours->bytes, &ours->length);
+    lap->ticks[side->operation][PART_TOTAL] = clock_since(start);
+
+    return (done > 0 && ours->length == theirs->length &&
+            memcmp(ours->bytes, theirs->bytes, ours->length) == 0) ||
+           operand_failure(self);
+}
+
+static EVP_PKEY *generate(OSSL_LIB_CTX *library, enum operation operation, size_t bits)
+{
+    if (operation == OP_SIGN)
+        return EVP_PKEY_Q_keygen(library, NULL, "RSA", bits);
+
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(library, "DH", NULL);
+    EVP_PKEY *key = NULL;
+    char group[32];
+
+    snprintf(group, sizeof group, "ffdhe%zu", bits);
+    if (context != NULL && EVP_PKEY_keygen_init(context) > 0 &&
+        EVP_PKEY_CTX_set_group_name(context, group) > 0)
+        EVP_PKEY_generate(context, &key);
+    EVP_PKEY_CTX_free(context);
+    return key;
+}
+
+static EVP_PKEY *copy_into(OSSL_LIB_CTX *library, const EVP_PKEY *key)
+{
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(library, EVP_PKEY_get0_type_name(key), NULL);
+    OSSL_PARAM *params = NULL;
+    EVP_PKEY *copy = NULL;
+
+    if (context != NULL && EVP_PKEY_todata(key, EVP_PKEY_KEYPAIR, &params) > 0 &&
+        EVP_PKEY_fromdata_init(context) > 0)
+        EVP_PKEY_fromdata(context, &copy, EVP_PKEY_KEYPAIR, params);
+    OSSL_PARAM_free(params);
+    EVP_PKEY_CTX_free(context);
+    return copy;
+}
+
+/* `peer` is NULL for a signature. The context keeps the copies of the keys alive. */
+static bool prepare(struct side *side, OSSL_LIB_CTX *library, const EVP_PKEY *key,
+                    const EVP_PKEY *peer)
+{
+    EVP_PKEY *own = copy_into(library, key), *other = peer ? copy_into(library, peer) : NULL;
+    EVP_PKEY_CTX *context = own != NULL ? EVP_PKEY_CTX_new_from_pkey(library, own, NULL) : NULL;
+    bool ok = context != NULL;
+
+    if (peer == NULL) {
+        ok = ok && EVP_PKEY_sign_init(context) > 0 &&
+             EVP_PKEY_CTX_set_signature_md(context, EVP_sha256()) > 0;
+    } else {
+        ok = ok && other != NULL && EVP_PKEY_derive_init(context) > 0 &&
+             EVP_PKEY_derive_set_peer(context, other) > 0;
+    }
+    side->context = context;
+    EVP_PKEY_free(own);
+    EVP_PKEY_free(other);
+    return ok;
+}
+
+static void release(void *state)
+{
+    EVP_PKEY_CTX_free(((struct side *)state)->context);
+    free(state);
+}
+
+static bool add(struct trial *trial, const char *name, const char *provider, OSSL_LIB_CTX *library,
+                const EVP_PKEY *key, const EVP_PKEY *peer)
+{
+    struct contender *contender = trial_add(trial, name, provider);
+    struct side *side = allocate(1, sizeof *side);
+
+    side->operation = peer == NULL ? OP_SIGN : OP_DERIVE;
+    contender->round = routed_round;
+    contender->release = release;
+    contender->state = side;
+    contender->baseline = trial->first;
+    if (!prepare(side, library, key, peer)) {
+        libcrypto_complain(name, "preparing the operation");
+        return false;
+    }
+    return strcmp(OSSL_PROVIDER_get0_name(EVP_PKEY_CTX_get0_provider(side->context)), provider) ==
+               0 ||
+           failure("%s does not go to the %s provider: set OPENSSL_CONF to a file with "
+                   "`bignum = on`, such as build/openssl-bignum.cnf",
+                   EVP_PKEY_get0_type_name(key), provider);
+}
+
+static enum status compare(enum operation operation, const char *name, size_t bits,
+                           struct budget budget, struct report *report)
+{
+    OSSL_LIB_CTX *plain = OSSL_LIB_CTX_new();
+    OSSL_PROVIDER *provider = plain != NULL ? OSSL_PROVIDER_load(plain, "default") : NULL;
+    EVP_PKEY *key = provider != NULL ? generate(plain, operation, bits) : NULL;
+    EVP_PKEY *peer =
+        key != NULL && operation == OP_DERIVE ? generate(plain, operation, bits) : NULL;
+    struct trial trial = {NULL, NULL};
+    enum status status = STATUS_UNUSABLE;
+
+    if (key == NULL || (operation == OP_DERIVE && peer == NULL))
+        libcrypto_complain(name, "generating a key of this size");
+    else if (add(&trial, name, "default", plain, key, peer) &&
+             add(&trial, name, "trellis", NULL, key, peer))
+        status = trial_run(&trial, budget, report);
+    trial_free(&trial);
+    EVP_PKEY_free(key);
+    EVP_PKEY_free(peer);
+    if (provider != NULL)
+        OSSL_PROVIDER_unload(provider);
+    OSSL_LIB_CTX_free(plain);
+    return status;
+}
+
+static enum status run_rsa(const char *name, size_t bits, struct budget budget,
+                           struct report *report)
+{
+    return compare(OP_SIGN, name, bits, budget, report);
+}
+
+static enum status run_dh(const char *name, size_t bits, struct budget budget,
+                          struct report *report)
+{
+    return compare(OP_DERIVE, name, bits, budget, report);
+}
+
+enum status bench_rsa(const struct options *options, struct report *report)
+{
+    static const struct sized_mode mode = {{{"2048", "3072", "4096"}, 3}, RSA_LEAST_BITS, run_rsa};
+
+    return run_sizes(&mode, options, report);
+}
+
+enum status bench_dh(const struct options *options, struct report *report)
+{
+    static const struct sized_mode mode = {{{"2048", "3072", "4096"}, 3}, DH_LEAST_BITS, run_dh};
+
+    return run_sizes(&mode, options, report);
+}
