@@ -1,7 +1,14 @@
-# The loadable module, and a configuration file that activates it where it was built.
+# The loadable module, and configuration files that activate it where it was built.
 
 add_library(trellis_provider MODULE
   algorithm.c
+  classic/classic.c
+  classic/op_exchange.c
+  classic/op_keymgmt.c
+  classic/op_signature.c
+  classic/padding.c
+  classic/shadow.c
+  classic/twin.c
   ecdh.c
   ecdh_montgomery.c
   ecdh_nist.c
@@ -30,7 +37,7 @@ set_target_properties(trellis_provider PROPERTIES
 # _GNU_SOURCE is for secure_getenv, sched_getcpu and pthread_cond_clockwait.
 target_compile_definitions(trellis_provider PRIVATE
   _GNU_SOURCE OPENSSL_API_COMPAT=30000 OPENSSL_NO_DEPRECATED)
-target_link_libraries(trellis_provider PRIVATE trellis_core trellis_gpu OpenSSL::Crypto)
+target_link_libraries(trellis_provider PRIVATE trellis_bignum trellis_core trellis_gpu OpenSSL::Crypto)
 # The code stays mapped once loaded: the clean-up of an async wait context, and a thread that waits
 # for a silent device, can both outlive the last provider instance.
 target_link_options(trellis_provider PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
@@ -41,7 +48,9 @@ endif()
 # Between quotes, only the quote and the backslash are special to OpenSSL's parser.
 string(REGEX REPLACE "([\"\\])" "\\\\\\1" module_path
        "${PROJECT_BINARY_DIR}/trellis${CMAKE_SHARED_MODULE_SUFFIX}")
-configure_file(openssl.cnf.in "${PROJECT_BINARY_DIR}/openssl.cnf" @ONLY)
+foreach(file openssl.cnf openssl-bignum.cnf)
+  configure_file(${file}.in "${PROJECT_BINARY_DIR}/${file}" @ONLY)
+endforeach()
 
 set(TRELLIS_MODULES_DIR "${CMAKE_INSTALL_LIBDIR}/ossl-modules" CACHE STRING
     "Where to install the provider: absolute, or relative to the prefix")

@@ -19,6 +19,8 @@ const OSSL_ITEM *error_reason_strings(void *provctx)
         {REASON_RANDOMNESS, "random generator failed"},
         {REASON_OUT_OF_MEMORY, "out of memory"},
         {REASON_LIBCRYPTO, "libcrypto call failed"},
+        {REASON_WRONG_RESULT, "signature failed its check"},
+        {REASON_WEAK_SECRET, "weak shared secret"},
         {0, NULL},
     };
     (void)provctx;

@@ -235,9 +235,22 @@ static const struct algorithm *algorithm_of(void *provctx, enum algorithm_id id)
 #define HYBRID PURE
 #include "provider/kem/algorithms.def"
 
+#define ENTRY(name, ...) {#name, PROVIDER_PROPERTIES, functions_##name, "Trellis " #name " keys"},
+
 const OSSL_ALGORITHM keymgmt_algorithms[] = {
-#define PURE(name, ...) {#name, PROVIDER_PROPERTIES, functions_##name, "Trellis " #name " keys"},
-#define HYBRID PURE
+#define PURE ENTRY
+#define HYBRID ENTRY
 #include "provider/kem/algorithms.def"
+    {NULL, NULL, NULL, NULL},
+};
+
+const OSSL_ALGORITHM keymgmt_algorithms_with_shadows[] = {
+#define PURE ENTRY
+#define HYBRID ENTRY
+#include "provider/kem/algorithms.def"
+    {NAMES_RSA, SHADOW_PROPERTIES, shadow_rsa_functions, "Trellis RSA shadows"},
+    {NAMES_RSA_PSS, SHADOW_PROPERTIES, shadow_rsa_pss_functions, "Trellis RSA-PSS shadows"},
+    {NAMES_DH, SHADOW_PROPERTIES, shadow_dh_functions, "Trellis DH shadows"},
+    {NAMES_DHX, SHADOW_PROPERTIES, shadow_dhx_functions, "Trellis DHX shadows"},
     {NULL, NULL, NULL, NULL},
 };

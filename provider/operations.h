@@ -8,6 +8,15 @@
 
 #define PROVIDER_PROPERTIES "provider=trellis"
 
+/* With `bignum = on`. The default properties favour the first and avoid the second. */
+#define ROUTED_PROPERTIES PROVIDER_PROPERTIES ",trellis.bn=yes"
+#define SHADOW_PROPERTIES PROVIDER_PROPERTIES ",trellis.role=shadow"
+
+#define NAMES_RSA "RSA:rsaEncryption:1.2.840.113549.1.1.1"
+#define NAMES_RSA_PSS "RSA-PSS:RSASSA-PSS:1.2.840.113549.1.1.10"
+#define NAMES_DH "DH:dhKeyAgreement:1.2.840.113549.1.3.1"
+#define NAMES_DHX "DHX:X9.42 DH:dhpublicnumber:1.2.840.10046.2.1"
+
 /* An entry of a dispatch table, and the table's end. */
 /* clang-format off */
 #define DISPATCH(id, function) {OSSL_FUNC_##id, (void (*)(void))(function)}
@@ -17,6 +26,13 @@
 /* op_keymgmt.c and op_kem.c: one entry for each algorithm, then an empty one. */
 extern const OSSL_ALGORITHM keymgmt_algorithms[];
 extern const OSSL_ALGORITHM kem_algorithms[];
+
+/* With `bignum = on`: the same key types and the shadows, and the operations in classic/. */
+extern const OSSL_ALGORITHM keymgmt_algorithms_with_shadows[];
+extern const OSSL_ALGORITHM signature_algorithms[];
+extern const OSSL_ALGORITHM exchange_algorithms[];
+extern const OSSL_DISPATCH shadow_rsa_functions[], shadow_rsa_pss_functions[];
+extern const OSSL_DISPATCH shadow_dh_functions[], shadow_dhx_functions[];
 
 /* op_keygen.c: the part of key management that generates. */
 void *keygen_init(const struct algorithm *algorithm, int selection, const OSSL_PARAM params[]);

@@ -18,6 +18,9 @@
 #define PARAM_BACKEND "backend"
 #define PARAM_KEY_POOL "key_pool"
 #define PARAM_GPU_PROBLEM "gpu_problem"
+#define PARAM_BIGNUM "bignum"
+#define PARAM_RSA_SIGNATURES "rsa_signatures"
+#define PARAM_DH_DERIVATIONS "dh_derivations"
 
 static OSSL_FUNC_provider_gettable_params_fn gettable_params;
 static OSSL_FUNC_provider_get_params_fn get_params;
@@ -41,6 +44,9 @@ static const OSSL_PARAM gettable[] = {
     OSSL_PARAM_int(OSSL_PROV_PARAM_STATUS, NULL),
     OSSL_PARAM_utf8_ptr(PARAM_BACKEND, NULL, 0),
     OSSL_PARAM_size_t(PARAM_KEY_POOL, NULL),
+    OSSL_PARAM_utf8_ptr(PARAM_BIGNUM, NULL, 0),
+    OSSL_PARAM_uint64(PARAM_RSA_SIGNATURES, NULL),
+    OSSL_PARAM_uint64(PARAM_DH_DERIVATIONS, NULL),
     OSSL_PARAM_END,
 };
 
@@ -56,11 +62,25 @@ static bool answer_text(OSSL_PARAM params[], const char *name, const char *text)
     return param == NULL || OSSL_PARAM_set_utf8_ptr(param, text);
 }
 
+static bool answer_count(OSSL_PARAM params[], const char *name, uint64_t count)
+{
+    OSSL_PARAM *param = OSSL_PARAM_locate(params, name);
+    return param == NULL || OSSL_PARAM_set_uint64(param, count);
+}
+
+static bool answer_for_classic(OSSL_PARAM params[], const struct classic *classic)
+{
+    return answer_text(params, PARAM_BIGNUM,
+                       classic_is_offered(classic) ? bignum_path_name(classic->bignum.path)
+                                                   : "off") &&
+           answer_count(params, PARAM_RSA_SIGNATURES, atomic_load(&classic->rsa_signatures)) &&
+           answer_count(params, PARAM_DH_DERIVATIONS, atomic_load(&classic->dh_derivations));
+}
+
 static bool answer_for_queue(OSSL_PARAM params[], const struct queue *queue)
 {
     for (enum counter counter = 0; counter < COUNTERS; counter++) {
-        OSSL_PARAM *param = OSSL_PARAM_locate(params, gettable[counter].key);
-        if (param != NULL && !OSSL_PARAM_set_uint64(param, queue_counter(queue, counter)))
+        if (!answer_count(params, gettable[counter].key, queue_counter(queue, counter)))
             return false;
     }
     return answer_text(params, PARAM_GPU_PROBLEM, queue_problem(queue));
@@ -77,17 +97,24 @@ static int get_params(void *provctx, OSSL_PARAM params[])
            answer_text(params, OSSL_PROV_PARAM_BUILDINFO, provider->build_info) &&
            answer_text(params, PARAM_BACKEND, backend_name(provider->backend)) &&
            answer_for_queue(params, provider->queue) &&
+           answer_for_classic(params, &provider->classic) &&
            (key_pool == NULL || OSSL_PARAM_set_size_t(key_pool, pool_size(provider->pool))) &&
            (status == NULL || OSSL_PARAM_set_int(status, 1));
 }
 
 static const OSSL_ALGORITHM *query_operation(void *provctx, int operation, int *no_cache)
 {
-    (void)provctx;
+    const struct provider *provider = provctx;
+    const bool classic = classic_is_offered(&provider->classic);
+
     *no_cache = 0; /* otherwise every fetch in the process slows down, whatever it is for */
     switch (operation) {
     case OSSL_OP_KEYMGMT:
-        return keymgmt_algorithms;
+        return classic ? keymgmt_algorithms_with_shadows : keymgmt_algorithms;
+    case OSSL_OP_SIGNATURE:
+        return classic ? signature_algorithms : NULL;
+    case OSSL_OP_KEYEXCH:
+        return classic ? exchange_algorithms : NULL;
     case OSSL_OP_KEM:
         return kem_algorithms;
     default:
@@ -104,6 +131,7 @@ static void teardown(void *provctx)
     queue_free(provider->queue);
     pool_free(provider->pool);
     random_slots_free(provider->random_slots);
+    classic_stop(provider);
     OSSL_LIB_CTX_free(provider->libctx);
     OPENSSL_free(provider);
 }
@@ -150,6 +178,7 @@ static void describe(struct provider *provider, const struct settings *settings)
     char pool[32] = "";
     char batch[64 + sizeof batching->batch_log] = "";
     char gpu[64] = "";
+    char bignum[32] = "";
 
     if (provider->pool != NULL)
         (void)snprintf(pool, sizeof pool, ", key pool %zu", pool_size(provider->pool));
@@ -163,8 +192,11 @@ static void describe(struct provider *provider, const struct settings *settings)
     if (batching->gpu)
         (void)snprintf(gpu, sizeof gpu, ", gpu (min size %" PRIu32 ", timeout %" PRIu32 " ms)",
                        batching->gpu_min_size, batching->gpu_timeout_ms);
-    (void)snprintf(provider->build_info, sizeof provider->build_info, "%s%s%s%s, back end %s",
-                   TRELLIS_VERSION, pool, batch, gpu, backend_name(settings->backend));
+    if (settings->bignum)
+        (void)snprintf(bignum, sizeof bignum, ", bignum %s",
+                       bignum_path_name(provider->classic.bignum.path));
+    (void)snprintf(provider->build_info, sizeof provider->build_info, "%s%s%s%s%s, back end %s",
+                   TRELLIS_VERSION, pool, batch, gpu, bignum, backend_name(settings->backend));
 }
 
 /*
@@ -183,6 +215,8 @@ static bool set_up(struct provider *provider, const OSSL_DISPATCH *in)
         if (provider->queue == NULL)
             return false;
     }
+    if (settings.bignum && !classic_start(provider, in))
+        return false;
     describe(provider, &settings);
 
     provider->libctx = OSSL_LIB_CTX_new_child(provider->core.handle, in);

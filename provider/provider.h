@@ -1,7 +1,8 @@
 /*
  * One loaded instance of the provider. A process may hold several, one for each library context,
- * with different settings. After loading, only the contents of its random slots, its key pool and
- * its queue change, and a thread waits only in the queue. The module has no other state.
+ * with different settings. After loading, only the contents of its random slots, its key pool,
+ * its queue and the atomics of `classic` change, and a thread waits only in the queue. The module
+ * has no other state.
  *
  * No call may return with per-thread state left in `libctx`: a thread can outlive the instance, and
  * would free that state at its exit. random.c and ecdh_nist.c are where it would arise.
@@ -13,6 +14,7 @@
 
 #include "backends/backend.h"
 #include "provider/algorithm.h"
+#include "provider/classic/classic.h"
 #include "provider/ecdh.h"
 
 /* The way back into the OpenSSL that loaded us. */
@@ -31,6 +33,7 @@ struct provider {
     struct pool *pool;   /* NULL if keys are not pooled */
     struct queue *queue; /* NULL if encapsulations are not batched */
     enum backend backend;
+    struct classic classic;
     char build_info[512];
     struct curve curves[CURVE_COUNT];
     struct algorithm algorithms[ALGORITHM_COUNT];

@@ -23,6 +23,7 @@ struct settings {
     enum backend backend;                  /* an available one */
     uint16_t code_points[ALGORITHM_COUNT]; /* distinct, or CODE_POINT_OFF */
     uint32_t key_pool;                     /* 0 for none */
+    bool bignum;
     struct batch_settings batching;
 };
 

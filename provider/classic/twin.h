@@ -1,0 +1,94 @@
+/*
+ * The default provider's RSA and DH, which stand behind ours. Each of our keys and operations has a
+ * twin there that holds the public numbers, keeps and checks the parameters, and verifies. So the
+ * rules are those of whichever OpenSSL is running, and only the private operation is ours.
+ *
+ * A twin is called through its dispatch table, as libcrypto would call it. EVP would add several
+ * fetches to each signature, and could not pass on the application's property query. A twin works
+ * in the application's library context, and raises its own errors.
+ */
+#ifndef TRELLIS_PROVIDER_CLASSIC_TWIN_H
+#define TRELLIS_PROVIDER_CLASSIC_TWIN_H
+
+#include <stdbool.h>
+
+#include <openssl/core_dispatch.h>
+#include <openssl/types.h>
+
+struct provider;
+
+enum key_type { KEY_RSA, KEY_RSA_PSS, KEY_DH, KEY_DHX };
+
+static inline bool key_type_is_rsa(enum key_type type)
+{
+    return type == KEY_RSA || type == KEY_RSA_PSS;
+}
+
+#define TWIN_KEYMGMT(X)                                                                            \
+    X(KEYMGMT_NEW, keymgmt_new)                                                                    \
+    X(KEYMGMT_FREE, keymgmt_free)                                                                  \
+    X(KEYMGMT_HAS, keymgmt_has)                                                                    \
+    X(KEYMGMT_VALIDATE, keymgmt_validate)                                                          \
+    X(KEYMGMT_IMPORT, keymgmt_import)                                                              \
+    X(KEYMGMT_GETTABLE_PARAMS, keymgmt_gettable_params)                                            \
+    X(KEYMGMT_GET_PARAMS, keymgmt_get_params)
+
+#define TWIN_SIGNATURE(X)                                                                          \
+    X(SIGNATURE_NEWCTX, signature_newctx)                                                          \
+    X(SIGNATURE_FREECTX, signature_freectx)                                                        \
+    X(SIGNATURE_DUPCTX, signature_dupctx)                                                          \
+    X(SIGNATURE_SIGN_INIT, signature_sign_init)                                                    \
+    X(SIGNATURE_VERIFY_INIT, signature_verify_init)                                                \
+    X(SIGNATURE_VERIFY, signature_verify)                                                          \
+    X(SIGNATURE_VERIFY_RECOVER_INIT, signature_verify_recover_init)                                \
+    X(SIGNATURE_VERIFY_RECOVER, signature_verify_recover)                                          \
+    X(SIGNATURE_DIGEST_SIGN_INIT, signature_digest_sign_init)                                      \
+    X(SIGNATURE_DIGEST_SIGN_FINAL, signature_digest_sign_final)                                    \
+    X(SIGNATURE_DIGEST_VERIFY_INIT, signature_digest_verify_init)                                  \
+    X(SIGNATURE_DIGEST_VERIFY_UPDATE, signature_digest_verify_update)                              \
+    X(SIGNATURE_DIGEST_VERIFY_FINAL, signature_digest_verify_final)                                \
+    X(SIGNATURE_GETTABLE_CTX_PARAMS, signature_gettable_ctx_params)                                \
+    X(SIGNATURE_GET_CTX_PARAMS, signature_get_ctx_params)                                          \
+    X(SIGNATURE_SETTABLE_CTX_PARAMS, signature_settable_ctx_params)                                \
+    X(SIGNATURE_SET_CTX_PARAMS, signature_set_ctx_params)                                          \
+    X(SIGNATURE_GETTABLE_CTX_MD_PARAMS, signature_gettable_ctx_md_params)                          \
+    X(SIGNATURE_GET_CTX_MD_PARAMS, signature_get_ctx_md_params)                                    \
+    X(SIGNATURE_SETTABLE_CTX_MD_PARAMS, signature_settable_ctx_md_params)                          \
+    X(SIGNATURE_SET_CTX_MD_PARAMS, signature_set_ctx_md_params)
+
+#define TWIN_KEYEXCH(X)                                                                            \
+    X(KEYEXCH_NEWCTX, keyexch_newctx)                                                              \
+    X(KEYEXCH_FREECTX, keyexch_freectx)                                                            \
+    X(KEYEXCH_DUPCTX, keyexch_dupctx)                                                              \
+    X(KEYEXCH_INIT, keyexch_init)                                                                  \
+    X(KEYEXCH_SET_PEER, keyexch_set_peer)                                                          \
+    X(KEYEXCH_GETTABLE_CTX_PARAMS, keyexch_gettable_ctx_params)                                    \
+    X(KEYEXCH_GET_CTX_PARAMS, keyexch_get_ctx_params)                                              \
+    X(KEYEXCH_SETTABLE_CTX_PARAMS, keyexch_settable_ctx_params)                                    \
+    X(KEYEXCH_SET_CTX_PARAMS, keyexch_set_ctx_params)
+
+#define TWIN_MEMBER(id, name) OSSL_FUNC_##name##_fn *name; /* NOLINT(bugprone-macro-parentheses)   \
+                                                            */
+
+/* The functions for one key type: of signatures for RSA, and of key exchange for DH. */
+struct twin {
+    EVP_KEYMGMT *reference; /* keeps the default provider loaded */
+    void *provctx;
+    TWIN_KEYMGMT(TWIN_MEMBER)
+    TWIN_SIGNATURE(TWIN_MEMBER)
+    TWIN_KEYEXCH(TWIN_MEMBER)
+};
+
+/* Fails, and raises no error, if the default provider is not active or lacks a function. */
+bool twin_open(struct twin *twin, const struct provider *provider, enum key_type type);
+
+/* Likewise, but a failure is an error. */
+bool twin_require(struct twin *twin, const struct provider *provider, enum key_type type);
+
+/* The copy has to be closed too. */
+bool twin_copy(struct twin *copy, const struct twin *twin);
+
+/* Takes a twin that is zeroed or failed to open. */
+void twin_close(struct twin *twin);
+
+#endif
