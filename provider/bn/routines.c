@@ -5,6 +5,7 @@
 #include <openssl/crypto.h>
 #include <openssl/err.h>
 
+#include "backends/bytes.h"
 #include "backends/ct.h"
 #include "bignum/power.h"
 #include "provider/bn/remainder.h"
@@ -14,6 +15,11 @@
 
 /* Up to here a square works on the stack, since allocating would show in its time. */
 #define SHORT_LIMBS 128
+
+/* Up to here a square goes no deeper in the stack than this. bignum_wipe_stack() would outlast it.
+ */
+#define SHALLOW_LIMBS 32
+#define SHALLOW_BYTES 1024
 
 #define SQUARE_ROOM(n) (3 * (n) + WORDS_SCRATCH(n))
 
@@ -42,6 +48,14 @@ static limb *allocate_limbs(const struct routines *how, size_t count)
 static size_t limbs_in(const BIGNUM *a)
 {
     return LIMBS_FOR_BITS(access_bits(a));
+}
+
+NEVER_INLINE void wipe_shallow_stack(void)
+{
+    uint8_t below[SHALLOW_BYTES];
+
+    /* An unknown length gets the C library's memset, where GCC would use a slow `rep stos`. */
+    ct_wipe(below, ct_barrier(sizeof below));
 }
 
 /* From the limbs of a straight to those of r, which is another number. Wipes the scratch space. */
@@ -90,7 +104,10 @@ bool routines_square(const struct routines *how, BIGNUM *r, const BIGNUM *a)
                                           : square_a_copy(how, r, a, n, room);
     if (room != stack)
         bignum_release(room);
-    bignum_wipe_stack();
+    if (n <= SHALLOW_LIMBS)
+        wipe_shallow_stack();
+    else
+        bignum_wipe_stack();
     return ok;
 }
 

@@ -11,10 +11,16 @@ add_library(bignum_test_support STATIC numbers.c)
 target_include_directories(bignum_test_support SYSTEM PUBLIC ${GMP_INCLUDE_DIR})
 target_link_libraries(bignum_test_support PUBLIC core_test_support trellis_bignum ${GMP_LIBRARY})
 
-foreach(name routines rsa words)
+foreach(name routines rsa rsa_long words)
   add_cmocka_test(test_bignum_${name} test_${name}.c)
   target_link_libraries(test_bignum_${name} PRIVATE bignum_test_support trellis_bn_objects)
 endforeach()
+
+# An unoptimised or instrumented build has larger frames than the code wipes.
+if(NOT TRELLIS_SANITIZE AND CMAKE_BUILD_TYPE MATCHES "Rel")
+  add_cmocka_test(test_bignum_residue test_residue.c)
+  target_link_libraries(test_bignum_residue PRIVATE bignum_test_support trellis_bn_objects)
+endif()
 
 add_executable(test_bignum_lengths test_lengths.c)
 target_link_libraries(test_bignum_lengths PRIVATE bignum_test_support trellis_bn_objects)

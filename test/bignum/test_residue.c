@@ -1,0 +1,116 @@
+/* What the BN routines leave in the stack is the same whatever the values of their operands. */
+#include <string.h>
+
+#include "backends/bytes.h"
+#include "provider/bn/routines.h"
+#include "test/bignum/numbers.h"
+
+#define STACK_WORDS 4096
+
+/* These are static so that the registers which callees save are alike in each run. */
+static struct routines how;
+static BIGNUM *a, *p, *m, *r;
+static void (*routine)(void);
+static limb seen[STACK_WORDS];
+
+static void square(void)
+{
+    assert_true(routines_square(&how, r, a));
+}
+
+static void mod_square(void)
+{
+    assert_true(routines_mod_square(&how, r, a, m));
+}
+
+static void power(void)
+{
+    assert_true(routines_power(&how, r, a, p, m));
+}
+
+static void leak(void)
+{
+    limb copy[200];
+
+    access_load(how.direct, copy, COUNT_OF(copy), a);
+}
+
+/* Moves what lies below the caller's frame to `seen`. */
+NEVER_INLINE void take_stack(void)
+{
+    limb below[STACK_WORDS];
+
+    __asm__ volatile("" : "=m"(below));
+    memcpy(seen, below, sizeof below);
+    memset(below, 0, sizeof below);
+    __asm__ volatile("" : : "m"(below));
+}
+
+NEVER_INLINE void run(void)
+{
+    take_stack();
+    routine();
+    take_stack();
+    __asm__ volatile(""); /* no tail call */
+}
+
+static void draw(BIGNUM *x, size_t n)
+{
+    limb limbs[200];
+
+    random_fill(limbs, n * sizeof *limbs);
+    limbs[0] |= 1;
+    limbs[n - 1] |= (limb)1 << (LIMB_BITS - 1);
+    assert_true(access_store(false, x, limbs, n));
+}
+
+/* Counts the words that differ between two runs, and are too large to be addresses or counts. */
+static size_t residue(void (*candidate)(void), size_t n)
+{
+    static limb first[STACK_WORDS];
+    size_t count = 0;
+
+    routine = candidate;
+    for (int round = 0; round < 3; round++) { /* the first lets r and the heap grow */
+        memcpy(first, seen, sizeof first);
+        draw(a, n);
+        draw(p, 1);
+        draw(m, n);
+        run();
+    }
+    for (size_t i = 0; i < STACK_WORDS; i++)
+        count += first[i] != seen[i] && first[i] >> 56 != 0 && seen[i] >> 56 != 0;
+    return count;
+}
+
+static void no_secret_stays_in_the_stack(void **state)
+{
+    static const size_t lengths[] = {1, 7, 16, 24, 31, 32, 33, 48, 64, 128, 129};
+    const struct bignum_context *context = *state;
+
+    for (int direct = 0; direct <= access_can_be_direct(); direct++) {
+        how = routines_for(context->path, direct);
+        assert_true(residue(leak, 16) > 0);
+        for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+            assert_int_equal(residue(square, lengths[i]), 0);
+            assert_int_equal(residue(mod_square, lengths[i]), 0);
+            assert_int_equal(residue(power, lengths[i]), 0);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(no_secret_stays_in_the_stack)};
+
+    a = BN_new();
+    p = BN_new();
+    m = BN_new();
+    r = BN_new();
+    const int status = run_on_each_path(tests, COUNT_OF(tests));
+    BN_free(a);
+    BN_free(p);
+    BN_free(m);
+    BN_free(r);
+    return status;
+}
