@@ -201,6 +201,7 @@ static bool power_by_crt(const struct rsa_private *key, limb *x, limb *scratch)
     for (size_t i = 0; i < RSA_MAX_PRIMES; i++)
         residues[i] = take(&scratch, n);
     for (size_t i = 0; i < key->factor_count; i++) {
+        memset(residues[i], 0, n * sizeof *x); /* Garner reads them at the length of n */
         modulus_reduce(key->factors[i].prime, residues[i], x, n, scratch);
         exponents[i] = key->factors[i].exponent;
     }

@@ -114,7 +114,7 @@ static void multiply(limb *r, const limb *a, const limb *b, size_t n, limb *scra
 
     limb subtract = 1 ^ distance_of_halves(r, a, half) ^ distance_of_halves(r + even, b, half);
     multiply(middle, r, r + even, half, rest);
-    limb mask = (limb)(int32_t)ct_mask_bit((uint32_t)subtract);
+    limb mask = limb_mask(subtract);
     for (size_t i = 0; i < even; i++)
         middle[i] ^= mask; /* with the carry below, this negates it */
     multiply(r, a, b, half, rest);
