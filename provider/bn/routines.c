@@ -66,9 +66,13 @@ static bool square_directly(const struct routines *how, BIGNUM *r, const BIGNUM 
 
     if (square == NULL)
         return false;
-    how->words->square(square, access_view(a), n, scratch);
+    if (n <= WORDS_BARE_SQUARE_LIMBS) {
+        how->words->square(square, access_view(a), n, NULL);
+    } else {
+        how->words->square(square, access_view(a), n, scratch);
+        ct_wipe(scratch, WORDS_SCRATCH(n) * sizeof(limb));
+    }
     access_close(r, 2 * n);
-    ct_wipe(scratch, WORDS_SCRATCH(n) * sizeof(limb));
     return true;
 }
 
