@@ -10,7 +10,9 @@
 #include "bignum/limbs.h"
 
 #define WORDS_SCRATCH(n) (4 * (n) + 64)
-#define WORDS_BARE_SQUARE_LIMBS 32 /* up to here a square uses no scratch, and takes NULL for it */
+
+/* Up to this length a square uses no scratch, and takes NULL for it. */
+#define WORDS_BARE_SQUARE_LIMBS 32
 
 struct word_kernels {
     /* r[2n] = a[n]^2, by lazy doubling. */
