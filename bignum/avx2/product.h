@@ -115,7 +115,8 @@ ALWAYS_INLINE void square_diagonal(limb *restrict t, const vector rows[], int co
             const int r = (c + k) / 2;
             const vector row = product_with(rows[r], a, c - r);
             cross += row & (vector)(lane_digits() > (limb)k);
-            squares |= row & (vector)(lane_digits() == (limb)k);
+            /* Clang turns a mask that it knows into a form of vmovq that Valgrind cannot run. */
+            squares |= row & in_register((vector)(lane_digits() == (limb)k));
         }
         store(t, c, cross + cross + squares);
     }
