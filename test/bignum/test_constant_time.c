@@ -121,6 +121,7 @@ static void rsa(void **state)
 {
     const unsigned errors = VALGRIND_COUNT_ERRORS;
 
+    rsa_with(*state, (const size_t[]){1024, 1024, 0}); /* equal primes may share vectors */
     rsa_with(*state, (const size_t[]){1024, 512, 0});
     rsa_with(*state, (const size_t[]){130, 400, 256, 0});
     assert_int_equal(VALGRIND_COUNT_ERRORS, errors);
