@@ -71,8 +71,7 @@ static bool answer_count(OSSL_PARAM params[], const char *name, uint64_t count)
 static bool answer_for_classic(OSSL_PARAM params[], const struct classic *classic)
 {
     return answer_text(params, PARAM_BIGNUM,
-                       classic_is_offered(classic) ? bignum_path_name(classic->bignum.path)
-                                                   : "off") &&
+                       classic->on ? bignum_path_name(classic->bignum.path) : "off") &&
            answer_count(params, PARAM_RSA_SIGNATURES, atomic_load(&classic->rsa_signatures)) &&
            answer_count(params, PARAM_DH_DERIVATIONS, atomic_load(&classic->dh_derivations));
 }
@@ -105,7 +104,7 @@ static int get_params(void *provctx, OSSL_PARAM params[])
 static const OSSL_ALGORITHM *query_operation(void *provctx, int operation, int *no_cache)
 {
     const struct provider *provider = provctx;
-    const bool classic = classic_is_offered(&provider->classic);
+    const bool classic = provider->classic.on;
 
     *no_cache = 0; /* otherwise every fetch in the process slows down, whatever it is for */
     switch (operation) {
@@ -131,7 +130,6 @@ static void teardown(void *provctx)
     queue_free(provider->queue);
     pool_free(provider->pool);
     random_slots_free(provider->random_slots);
-    classic_stop(provider);
     OSSL_LIB_CTX_free(provider->libctx);
     OPENSSL_free(provider);
 }
@@ -215,8 +213,8 @@ static bool set_up(struct provider *provider, const OSSL_DISPATCH *in)
         if (provider->queue == NULL)
             return false;
     }
-    if (settings.bignum && !classic_start(provider, in))
-        return false;
+    if (settings.bignum)
+        classic_turn_on(&provider->classic, settings.backend);
     describe(provider, &settings);
 
     provider->libctx = OSSL_LIB_CTX_new_child(provider->core.handle, in);

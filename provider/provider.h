@@ -1,7 +1,7 @@
 /*
  * One loaded instance of the provider. A process may hold several, one for each library context,
  * with different settings. After loading, only the contents of its random slots, its key pool,
- * its queue and the atomics of `classic` change, and a thread waits only in the queue. The module
+ * its queue and the counters of `classic` change, and a thread waits only in the queue. The module
  * has no other state.
  *
  * No call may return with per-thread state left in `libctx`: a thread can outlive the instance, and

@@ -2,10 +2,14 @@
 
 #include <string.h>
 
+#include <openssl/core_names.h>
 #include <openssl/crypto.h>
+#include <openssl/err.h>
+#include <openssl/evp.h>
+#include <openssl/params.h>
+#include <openssl/provider.h>
 
-#include "provider/error.h"
-#include "provider/provider.h"
+#include "provider/classic/twin.h"
 
 /* A full secure heap must not stop a server that could sign before the setting was on. */
 static void *allocate(size_t bytes)
@@ -25,68 +29,38 @@ static void release(void *memory)
     OPENSSL_secure_free(memory); /* takes memory from either heap */
 }
 
-/* While we load, the core calls this for each provider that is active already. */
-static int on_provider_added(const OSSL_CORE_HANDLE *handle, void *argument)
+void classic_turn_on(struct classic *classic, enum backend backend)
 {
-    struct classic *classic = argument;
-
-    if (classic->loading && strcmp(classic->provider_name(handle), "default") == 0)
-        classic->default_is_first = true;
-    return 1;
-}
-
-static int on_provider_removed(const OSSL_CORE_HANDLE *handle, void *argument)
-{
-    (void)handle;
-    (void)argument;
-    return 1;
-}
-
-/* The core writes the properties out afresh, in lower case and with no spaces. */
-static int on_default_properties(const char *properties, void *argument)
-{
-    struct classic *classic = argument;
-
-    atomic_store(&classic->shadows_are_demoted,
-                 properties != NULL && strstr(properties, "trellis.role!=shadow") != NULL);
-    return 1;
-}
-
-bool classic_start(struct provider *provider, const OSSL_DISPATCH *in)
-{
-    struct classic *classic = &provider->classic;
-    OSSL_FUNC_provider_register_child_cb_fn *watch = NULL;
-    OSSL_FUNC_provider_deregister_child_cb_fn *stop_watching = NULL;
-
-    for (; in->function_id != 0; in++) {
-        if (in->function_id == OSSL_FUNC_PROVIDER_REGISTER_CHILD_CB)
-            watch = OSSL_FUNC_provider_register_child_cb(in);
-        else if (in->function_id == OSSL_FUNC_PROVIDER_DEREGISTER_CHILD_CB)
-            stop_watching = OSSL_FUNC_provider_deregister_child_cb(in);
-        else if (in->function_id == OSSL_FUNC_PROVIDER_NAME)
-            classic->provider_name = OSSL_FUNC_provider_name(in);
-    }
-    classic->loading = true;
-    if (watch == NULL || stop_watching == NULL || classic->provider_name == NULL ||
-        !watch(provider->core.handle, on_provider_added, on_provider_removed, on_default_properties,
-               classic)) {
-        RAISE(provider, REASON_LIBCRYPTO, "cannot follow the default properties");
-        return false;
-    }
-    classic->stop_watching = stop_watching;
-    classic->loading = false;
+    classic->on = true;
     classic->bignum = (struct bignum_context){
-        .path = bignum_path_for(provider->backend), .allocate = allocate, .release = release};
-    return true;
+        .path = bignum_path_for(backend), .allocate = allocate, .release = release};
 }
 
-void classic_stop(struct provider *provider)
+struct listener {
+    OSSL_CALLBACK *callback;
+    void *argument;
+};
+
+static int pass_on_if_dh(const OSSL_PARAM group[], void *argument)
 {
-    if (provider->classic.stop_watching != NULL)
-        provider->classic.stop_watching(provider->core.handle);
+    const struct listener *listener = argument;
+    const OSSL_PARAM *param = OSSL_PARAM_locate_const(group, OSSL_CAPABILITY_TLS_GROUP_ALG);
+    const char *key_type = NULL;
+
+    return param == NULL || !OSSL_PARAM_get_utf8_string_ptr(param, &key_type) ||
+           strcmp(key_type, "DH") != 0 || listener->callback(group, listener->argument);
 }
 
-bool classic_is_offered(const struct classic *classic)
+bool classic_announce_groups(const struct provider *provider, OSSL_CALLBACK *callback,
+                             void *argument)
 {
-    return classic->default_is_first || atomic_load(&classic->shadows_are_demoted);
+    struct listener listener = {callback, argument};
+    struct twin twin;
+
+    if (!twin_open(&twin, provider, KEY_DH))
+        return true; /* there are none to announce */
+    const bool ok = OSSL_PROVIDER_get_capabilities(EVP_KEYMGMT_get0_provider(twin.reference),
+                                                   "TLS-GROUP", pass_on_if_dh, &listener);
+    twin_close(&twin);
+    return ok;
 }

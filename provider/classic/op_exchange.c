@@ -103,7 +103,7 @@ static bool read_pad(struct exchange *x, const OSSL_PARAM params[])
 
 static bool is_set(const struct exchange *x, const struct shadow *key)
 {
-    if (key != NULL && key->twin_key != NULL)
+    if (key != NULL)
         return true;
     RAISE(x->provider, REASON_MISSING_KEY, "DH: the key or the peer is not set");
     return false;
@@ -153,11 +153,6 @@ static bool agree(const struct exchange *x, uint8_t *secret)
     const struct number *exponent = &x->key->dh.private_value;
     const struct number *base = &x->peer->dh.public_value;
 
-    if (p == NULL || base->limbs == NULL) {
-        RAISE(x->provider, REASON_MISSING_KEY, "DH: %s",
-              p == NULL ? "the key has no private value" : "the peer has no public value");
-        return false;
-    }
     limb *z = bignum_allocate(&p->context, p->limbs * sizeof *z);
     bool ok = z != NULL && bignum_power(p, z, base->limbs, LIMBS_FOR_BITS(base->bits),
                                         exponent->limbs, exponent->bits);
@@ -243,11 +238,17 @@ static int derive(void *ctx, unsigned char *secret, size_t *len, size_t room)
         RAISE(x->provider, REASON_BAD_ARGUMENT, "DH: the length is NULL");
         return 0;
     }
+    if (x->peer != NULL &&
+        !x->twin.keymgmt_has(x->peer->twin_key, OSSL_KEYMGMT_SELECT_PUBLIC_KEY)) {
+        RAISE(x->provider, REASON_MISSING_KEY, "DH: the peer has no public value");
+        return 0;
+    }
+    if (x->peer == NULL || x->key->dh.prime == NULL || x->peer->dh.public_value.limbs == NULL)
+        return x->twin.keyexch_derive(x->twin_ctx, secret, len, room);
+
     if (!read_kdf(x, &kdf))
         return 0;
     const bool plain = kdf.type[0] == '\0';
-    if ((plain || secret != NULL) && !(is_set(x, x->key) && is_set(x, x->peer)))
-        return 0;
     const size_t size = plain ? shadow_bytes(x->key) : kdf.len;
     if (secret == NULL) {
         *len = size;

@@ -1,54 +1,106 @@
-/* Key management for shadows: it imports, and neither generates, decodes nor exports. */
+/* Key management for shadows. It passes each call on to the twin. */
 #include <openssl/core_names.h>
+#include <openssl/crypto.h>
 #include <openssl/params.h>
 
 #include "provider/classic/shadow.h"
+#include "provider/memory.h"
 #include "provider/operations.h"
 
+struct generator {
+    const struct provider *provider;
+    enum key_type type;
+    struct twin twin;
+    void *twin_ctx;
+};
+
 static OSSL_FUNC_keymgmt_free_fn free_key;
+static OSSL_FUNC_keymgmt_dup_fn dup_key;
 static OSSL_FUNC_keymgmt_has_fn has;
+static OSSL_FUNC_keymgmt_match_fn match;
 static OSSL_FUNC_keymgmt_validate_fn validate;
 static OSSL_FUNC_keymgmt_import_fn import_key;
+static OSSL_FUNC_keymgmt_export_fn export_key;
 static OSSL_FUNC_keymgmt_import_types_fn rsa_types, dh_types;
 static OSSL_FUNC_keymgmt_get_params_fn get_params;
+static OSSL_FUNC_keymgmt_set_params_fn set_params;
+static OSSL_FUNC_keymgmt_gen_set_template_fn gen_set_template;
+static OSSL_FUNC_keymgmt_gen_set_params_fn gen_set_params;
+static OSSL_FUNC_keymgmt_gen_fn generate;
+static OSSL_FUNC_keymgmt_gen_cleanup_fn gen_cleanup;
 static OSSL_FUNC_keymgmt_query_operation_name_fn rsa_operation, dh_operation;
+
+static void *new_key(const struct provider *provider, enum key_type type)
+{
+    struct twin twin;
+
+    if (!twin_require(&twin, provider, type))
+        return NULL;
+    struct shadow *key = shadow_new(provider, type, &twin, twin.keymgmt_new(twin.provctx));
+    twin_close(&twin);
+    return key;
+}
 
 static void free_key(void *keydata)
 {
     shadow_free(keydata);
 }
 
+static void *dup_key(const void *keydata, int selection)
+{
+    const struct shadow *key = keydata;
+
+    return shadow_new(key->provider, key->type, &key->twin,
+                      key->twin.keymgmt_dup(key->twin_key, selection));
+}
+
 static int has(const void *keydata, int selection)
 {
     const struct shadow *key = keydata;
 
-    if (key == NULL || key->twin_key == NULL)
-        return 0;
-    if ((selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY) && key->rsa.key == NULL &&
-        key->dh.prime == NULL)
-        return 0;
-    return key->twin.keymgmt_has(key->twin_key, selection & ~OSSL_KEYMGMT_SELECT_PRIVATE_KEY);
+    return key != NULL && key->twin.keymgmt_has(key->twin_key, selection);
 }
 
-/* For a DH peer that was imported here directly. The twin has no private part to pass a check. */
+static int match(const void *keydata1, const void *keydata2, int selection)
+{
+    const struct shadow *a = keydata1;
+    const struct shadow *b = keydata2;
+
+    return a->twin.keymgmt_match(a->twin_key, b->twin_key, selection);
+}
+
 static int validate(const void *keydata, int selection, int check_type)
 {
     const struct shadow *key = keydata;
 
-    return key->twin_key != NULL &&
-           key->twin.keymgmt_validate(key->twin_key, selection, check_type);
+    return key->twin.keymgmt_validate(key->twin_key, selection, check_type);
 }
 
 static int import_key(void *keydata, int selection, const OSSL_PARAM params[])
 {
-    return keydata != NULL && shadow_import(keydata, selection, params);
+    struct shadow *key = keydata;
+
+    if (key == NULL)
+        return 0;
+    const int ok = key->twin.keymgmt_import(key->twin_key, selection, params);
+    shadow_refresh(key);
+    return ok;
 }
 
+static int export_key(void *keydata, int selection, OSSL_CALLBACK *callback, void *argument)
+{
+    const struct shadow *key = keydata;
+
+    return key != NULL && key->twin.keymgmt_export(key->twin_key, selection, callback, argument);
+}
+
+/* OpenSSL asks for these two lists with nothing by which to find the twin. */
 static const OSSL_PARAM *rsa_types(int selection)
 {
     static const OSSL_PARAM types[] = {
         OSSL_PARAM_BN(OSSL_PKEY_PARAM_RSA_N, NULL, 0),
         OSSL_PARAM_BN(OSSL_PKEY_PARAM_RSA_E, NULL, 0),
+        OSSL_PARAM_BN(OSSL_PKEY_PARAM_RSA_D, NULL, 0),
         OSSL_PARAM_BN(OSSL_PKEY_PARAM_RSA_FACTOR1, NULL, 0),
         OSSL_PARAM_BN(OSSL_PKEY_PARAM_RSA_FACTOR2, NULL, 0),
         OSSL_PARAM_BN(OSSL_PKEY_PARAM_RSA_EXPONENT1, NULL, 0),
@@ -56,7 +108,7 @@ static const OSSL_PARAM *rsa_types(int selection)
         OSSL_PARAM_BN(OSSL_PKEY_PARAM_RSA_COEFFICIENT1, NULL, 0),
         OSSL_PARAM_END,
     };
-    return selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY ? types : NULL;
+    return selection & OSSL_KEYMGMT_SELECT_KEYPAIR ? types : NULL;
 }
 
 static const OSSL_PARAM *dh_types(int selection)
@@ -67,17 +119,29 @@ static const OSSL_PARAM *dh_types(int selection)
         OSSL_PARAM_BN(OSSL_PKEY_PARAM_FFC_P, NULL, 0),
         OSSL_PARAM_BN(OSSL_PKEY_PARAM_FFC_Q, NULL, 0),
         OSSL_PARAM_BN(OSSL_PKEY_PARAM_FFC_G, NULL, 0),
+        OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_GROUP_NAME, NULL, 0),
         OSSL_PARAM_END,
     };
     return selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY ? types : types + 1;
 }
 
-static const OSSL_PARAM *gettable_params(const struct provider *provider, enum key_type type)
-{
-    struct twin twin;
-    const OSSL_PARAM *list =
-        twin_open(&twin, provider, type) ? twin.keymgmt_gettable_params(twin.provctx) : NULL;
+enum list { GETTABLE, SETTABLE, GEN_SETTABLE };
 
+/* The default provider's lists are static, and depend on the key type alone. */
+static const OSSL_PARAM *list_params(const struct provider *provider, enum key_type type,
+                                     enum list which)
+{
+    const OSSL_PARAM *list = NULL;
+    struct twin twin;
+
+    if (!twin_open(&twin, provider, type))
+        return NULL;
+    if (which == GETTABLE)
+        list = twin.keymgmt_gettable_params(twin.provctx);
+    else if (which == GEN_SETTABLE)
+        list = twin.keymgmt_gen_settable_params(NULL, twin.provctx);
+    else if (twin.keymgmt_settable_params != NULL)
+        list = twin.keymgmt_settable_params(twin.provctx);
     twin_close(&twin);
     return list;
 }
@@ -86,7 +150,71 @@ static int get_params(void *keydata, OSSL_PARAM params[])
 {
     const struct shadow *key = keydata;
 
-    return key->twin_key != NULL && key->twin.keymgmt_get_params(key->twin_key, params);
+    return key->twin.keymgmt_get_params(key->twin_key, params);
+}
+
+static int set_params(void *keydata, const OSSL_PARAM params[])
+{
+    struct shadow *key = keydata;
+
+    if (key->twin.keymgmt_set_params == NULL)
+        return 1;
+    const int ok = key->twin.keymgmt_set_params(key->twin_key, params);
+    shadow_refresh(key);
+    return ok;
+}
+
+static void gen_cleanup(void *ctx)
+{
+    struct generator *g = ctx;
+
+    if (g == NULL)
+        return;
+    if (g->twin_ctx != NULL)
+        g->twin.keymgmt_gen_cleanup(g->twin_ctx);
+    twin_close(&g->twin);
+    OPENSSL_free(g);
+}
+
+static void *gen_init(const struct provider *provider, enum key_type type, int selection,
+                      const OSSL_PARAM params[])
+{
+    struct generator *g = memory_new(provider, sizeof *g);
+
+    if (g != NULL && twin_require(&g->twin, provider, type)) {
+        g->provider = provider;
+        g->type = type;
+        g->twin_ctx = g->twin.keymgmt_gen_init(g->twin.provctx, selection, params);
+        if (g->twin_ctx != NULL)
+            return g;
+    }
+    gen_cleanup(g);
+    return NULL;
+}
+
+static int gen_set_template(void *ctx, void *keydata)
+{
+    const struct generator *g = ctx;
+    const struct shadow *key = keydata;
+
+    return g->twin.keymgmt_gen_set_template == NULL ||
+           (key != NULL && g->twin.keymgmt_gen_set_template(g->twin_ctx, key->twin_key));
+}
+
+static int gen_set_params(void *ctx, const OSSL_PARAM params[])
+{
+    const struct generator *g = ctx;
+
+    return g != NULL && g->twin.keymgmt_gen_set_params(g->twin_ctx, params);
+}
+
+static void *generate(void *ctx, OSSL_CALLBACK *callback, void *argument)
+{
+    const struct generator *g = ctx;
+
+    return g == NULL ? NULL
+                     : shadow_new(g->provider, g->type, &g->twin,
+                                  g->twin.keymgmt_gen(g->twin_ctx, callback, argument));
 }
 
 static const char *rsa_operation(int operation)
@@ -101,24 +229,50 @@ static const char *dh_operation(int operation)
     return "DH";
 }
 
+/* OpenSSL does not tell these functions which key type it means, so each type has its own. */
 #define DEFINE_KEYMGMT(name, type, family)                                                         \
     static void *new_##name(void *provctx)                                                         \
     {                                                                                              \
-        return shadow_new(provctx, type);                                                          \
+        return new_key(provctx, type);                                                             \
+    }                                                                                              \
+    static void *gen_init_##name(void *provctx, int selection, const OSSL_PARAM params[])          \
+    {                                                                                              \
+        return gen_init(provctx, type, selection, params);                                         \
     }                                                                                              \
     static const OSSL_PARAM *gettable_##name(void *provctx)                                        \
     {                                                                                              \
-        return gettable_params(provctx, type);                                                     \
+        return list_params(provctx, type, GETTABLE);                                               \
+    }                                                                                              \
+    static const OSSL_PARAM *settable_##name(void *provctx)                                        \
+    {                                                                                              \
+        return list_params(provctx, type, SETTABLE);                                               \
+    }                                                                                              \
+    static const OSSL_PARAM *gen_settable_##name(void *ctx, void *provctx)                         \
+    {                                                                                              \
+        (void)ctx;                                                                                 \
+        return list_params(provctx, type, GEN_SETTABLE);                                           \
     }                                                                                              \
     const OSSL_DISPATCH shadow_##name##_functions[] = {                                            \
         DISPATCH(KEYMGMT_NEW, new_##name),                                                         \
         DISPATCH(KEYMGMT_FREE, free_key),                                                          \
+        DISPATCH(KEYMGMT_DUP, dup_key),                                                            \
         DISPATCH(KEYMGMT_HAS, has),                                                                \
+        DISPATCH(KEYMGMT_MATCH, match),                                                            \
         DISPATCH(KEYMGMT_VALIDATE, validate),                                                      \
         DISPATCH(KEYMGMT_IMPORT_TYPES, family##_types),                                            \
         DISPATCH(KEYMGMT_IMPORT, import_key),                                                      \
+        DISPATCH(KEYMGMT_EXPORT_TYPES, family##_types),                                            \
+        DISPATCH(KEYMGMT_EXPORT, export_key),                                                      \
         DISPATCH(KEYMGMT_GETTABLE_PARAMS, gettable_##name),                                        \
         DISPATCH(KEYMGMT_GET_PARAMS, get_params),                                                  \
+        DISPATCH(KEYMGMT_SETTABLE_PARAMS, settable_##name),                                        \
+        DISPATCH(KEYMGMT_SET_PARAMS, set_params),                                                  \
+        DISPATCH(KEYMGMT_GEN_INIT, gen_init_##name),                                               \
+        DISPATCH(KEYMGMT_GEN_SET_TEMPLATE, gen_set_template),                                      \
+        DISPATCH(KEYMGMT_GEN_SETTABLE_PARAMS, gen_settable_##name),                                \
+        DISPATCH(KEYMGMT_GEN_SET_PARAMS, gen_set_params),                                          \
+        DISPATCH(KEYMGMT_GEN, generate),                                                           \
+        DISPATCH(KEYMGMT_GEN_CLEANUP, gen_cleanup),                                                \
         DISPATCH(KEYMGMT_QUERY_OPERATION_NAME, family##_operation),                                \
         DISPATCH_END,                                                                              \
     };

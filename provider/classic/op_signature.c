@@ -20,7 +20,7 @@ struct signer {
     void *twin_ctx;
     char *query;        /* the application's, for digests; may be NULL */
     struct shadow *key; /* NULL until the first initialisation */
-    EVP_MD_CTX *hash;   /* only while signing a message: to verify one, the twin hashes it */
+    EVP_MD_CTX *hash;   /* only for a message that we will sign: the twin hashes the others */
 };
 
 static OSSL_FUNC_signature_newctx_fn new_signer;
@@ -112,9 +112,9 @@ static bool start(struct signer *signer, struct shadow *key)
     signer->hash = NULL;
     if (key != NULL)
         shadow_hold(&signer->key, key);
-    if (signer->key != NULL && signer->key->rsa.key != NULL)
+    if (signer->key != NULL)
         return true;
-    RAISE(signer->provider, REASON_MISSING_KEY, "RSA: there is no private key");
+    RAISE(signer->provider, REASON_MISSING_KEY, "RSA: there is no key");
     return false;
 }
 
@@ -205,12 +205,16 @@ static int sign(void *ctx, unsigned char *signature, size_t *signature_len, size
     const struct signer *signer = ctx;
     struct provider *provider = signer->provider;
     const struct shadow *key = signer->key;
-    const size_t size = shadow_bytes(key);
 
     if (signature_len == NULL || (signature != NULL && input == NULL && len != 0)) {
         RAISE(provider, REASON_BAD_ARGUMENT, "RSA: a pointer is NULL");
         return 0;
     }
+    if (key->rsa.key == NULL)
+        return signer->twin.signature_sign(signer->twin_ctx, signature, signature_len, room, input,
+                                           len);
+
+    const size_t size = shadow_bytes(key);
     if (signature == NULL) {
         *signature_len = size;
         return 1;
@@ -260,8 +264,11 @@ static int digest_sign_init(void *ctx, const char *name, void *key, const OSSL_P
     EVP_MD *digest = NULL;
 
     if (!start(s, key) ||
-        !s->twin.signature_digest_sign_init(s->twin_ctx, name, s->key->twin_key, params) ||
-        !fetch_digest(s, OSSL_SIGNATURE_PARAM_DIGEST, &digest))
+        !s->twin.signature_digest_sign_init(s->twin_ctx, name, s->key->twin_key, params))
+        return 0;
+    if (s->key->rsa.key == NULL)
+        return 1;
+    if (!fetch_digest(s, OSSL_SIGNATURE_PARAM_DIGEST, &digest))
         return 0;
     s->hash = EVP_MD_CTX_new();
     if (s->hash == NULL || !EVP_DigestInit_ex2(s->hash, digest, params)) {
@@ -273,19 +280,12 @@ static int digest_sign_init(void *ctx, const char *name, void *key, const OSSL_P
     return s->hash != NULL;
 }
 
-/* OpenSSL lets an application carry on after an initialisation that failed. */
-static bool is_hashing(const struct signer *signer)
-{
-    if (signer->hash == NULL)
-        RAISE(signer->provider, REASON_BAD_ARGUMENT, "RSA: signing has not been initialised");
-    return signer->hash != NULL;
-}
-
 static int digest_sign_update(void *ctx, const unsigned char *data, size_t len)
 {
-    const struct signer *signer = ctx;
+    const struct signer *s = ctx;
 
-    return is_hashing(signer) && EVP_DigestUpdate(signer->hash, data, len);
+    return s->hash != NULL ? EVP_DigestUpdate(s->hash, data, len)
+                           : s->twin.signature_digest_sign_update(s->twin_ctx, data, len);
 }
 
 static int digest_sign_final(void *ctx, unsigned char *signature, size_t *signature_len,
@@ -296,8 +296,10 @@ static int digest_sign_final(void *ctx, unsigned char *signature, size_t *signat
     unsigned int len = 0;
     size_t size;
 
+    if (s->hash == NULL)
+        return s->twin.signature_digest_sign_final(s->twin_ctx, signature, signature_len, room);
     /* Asked for the length, the twin takes the message as ended and lets the digest change. */
-    return is_hashing(s) && s->twin.signature_digest_sign_final(s->twin_ctx, NULL, &size, 0) &&
+    return s->twin.signature_digest_sign_final(s->twin_ctx, NULL, &size, 0) &&
            (signature == NULL || EVP_DigestFinal_ex(s->hash, digest, &len)) &&
            sign(ctx, signature, signature_len, room, digest, len);
 }

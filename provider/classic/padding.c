@@ -52,6 +52,8 @@ static bool digest_info(const EVP_MD *digest, uint8_t prefix[MAX_PREFIX_BYTES], 
         prefix[(*len)++] = (uint8_t)oid_len;
         memcpy(prefix + *len, OBJ_get0_data(oid), oid_len);
         *len += oid_len;
+        if (nid == NID_md4) /* and MD4 by 1.2.840.113549.2.3, where RFC 1320 ends in 4 */
+            prefix[*len - 1] = 3;
         prefix[(*len)++] = V_ASN1_NULL;
         prefix[(*len)++] = 0;
     }

@@ -142,11 +142,10 @@ static bool import_rsa(struct shadow *key, const OSSL_PARAM params[])
 }
 
 /* A peer's key comes this way too, so one with no private value is welcome. */
-static bool import_dh(struct shadow *key, bool with_private, const OSSL_PARAM params[])
+static bool import_dh(struct shadow *key, const OSSL_PARAM params[])
 {
     const OSSL_PARAM *q = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_FFC_Q);
-    const OSSL_PARAM *private_value =
-        with_private ? OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_PRIV_KEY) : NULL;
+    const OSSL_PARAM *private_value = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_PRIV_KEY);
     const struct number *p = &key->modulus;
 
     if (!read_exact(key, &key->modulus, OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_FFC_P)) ||
@@ -162,58 +161,55 @@ static bool import_dh(struct shadow *key, bool with_private, const OSSL_PARAM pa
     return key->dh.prime != NULL;
 }
 
-static bool import_twin(struct shadow *key, int selection, const OSSL_PARAM params[])
+static void drop_numbers(struct shadow *key)
 {
-    if (!twin_open(&key->twin, key->provider, key->type))
-        return false;
-    key->twin_key = key->twin.keymgmt_new(key->twin.provctx);
-    return key->twin_key != NULL &&
-           key->twin.keymgmt_import(key->twin_key,
-                                    (selection & ~OSSL_KEYMGMT_SELECT_PRIVATE_KEY) |
-                                        OSSL_KEYMGMT_SELECT_PUBLIC_KEY,
-                                    params);
-}
-
-static void make_empty(struct shadow *key)
-{
-    if (key->twin_key != NULL)
-        key->twin.keymgmt_free(key->twin_key);
-    twin_close(&key->twin);
     rsa_private_free(key->rsa.key);
     modulus_free(key->dh.prime);
     number_free(&key->modulus);
     number_free(&key->dh.public_value);
     number_free(&key->dh.private_value);
-    key->twin_key = NULL;
     key->rsa.key = NULL;
     key->rsa.min_salt_len = 0;
     key->dh.prime = NULL;
 }
 
-struct shadow *shadow_new(const struct provider *provider, enum key_type type)
+static int take_numbers(const OSSL_PARAM params[], void *argument)
 {
-    struct shadow *key = memory_new(provider, sizeof *key);
+    struct shadow *key = argument;
 
-    if (key != NULL) {
-        key->provider = provider;
-        key->type = type;
-        atomic_init(&key->references, 1);
-    }
-    return key;
+    if (!(key_type_is_rsa(key->type) ? import_rsa(key, params) : import_dh(key, params)))
+        drop_numbers(key);
+    return 1;
 }
 
-bool shadow_import(struct shadow *key, int selection, const OSSL_PARAM params[])
+void shadow_refresh(struct shadow *key)
 {
-    const bool with_private = selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY;
+    const struct twin *twin = &key->twin;
 
-    if (key->twin_key != NULL)
-        return false;
-    if ((key_type_is_rsa(key->type) ? with_private && import_rsa(key, params)
-                                    : import_dh(key, with_private, params)) &&
-        import_twin(key, selection, params))
-        return true;
-    make_empty(key);
-    return false;
+    drop_numbers(key);
+    if (twin->keymgmt_has(key->twin_key, OSSL_KEYMGMT_SELECT_PRIVATE_KEY) ||
+        (!key_type_is_rsa(key->type) &&
+         twin->keymgmt_has(key->twin_key, OSSL_KEYMGMT_SELECT_PUBLIC_KEY)))
+        (void)twin->keymgmt_export(key->twin_key, OSSL_KEYMGMT_SELECT_ALL, take_numbers, key);
+}
+
+struct shadow *shadow_new(const struct provider *provider, enum key_type type,
+                          const struct twin *twin, void *twin_key)
+{
+    if (twin_key == NULL)
+        return NULL;
+    struct shadow *key = memory_new(provider, sizeof *key);
+    if (key == NULL || !twin_copy(&key->twin, twin)) {
+        twin->keymgmt_free(twin_key);
+        OPENSSL_free(key);
+        return NULL;
+    }
+    key->provider = provider;
+    key->type = type;
+    key->twin_key = twin_key;
+    atomic_init(&key->references, 1);
+    shadow_refresh(key);
+    return key;
 }
 
 void shadow_hold(struct shadow **holder, struct shadow *key)
@@ -228,6 +224,8 @@ void shadow_free(struct shadow *key)
 {
     if (key == NULL || atomic_fetch_sub_explicit(&key->references, 1, memory_order_acq_rel) > 1)
         return;
-    make_empty(key);
+    drop_numbers(key);
+    key->twin.keymgmt_free(key->twin_key);
+    twin_close(&key->twin);
     OPENSSL_free(key);
 }

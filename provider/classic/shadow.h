@@ -1,6 +1,11 @@
 /*
- * The shadow of an RSA or DH key: the copy that OpenSSL exports to us from the provider that owns
- * the key, before an operation, and keeps with the key. It does not change after its import.
+ * The shadow of an RSA or DH key: a whole key of the default provider's, its twin, and beside that
+ * its numbers in the form that bignum/ takes, if they suit it.
+ *
+ * Most shadows are copies, which OpenSSL exports to us before an operation and keeps with the key.
+ * But an application can get one as its own key, whatever the default properties say: OpenSSL's
+ * fetch cache answers "any provider's RSA" with the entry that the export left there for ours. So a
+ * shadow must do all that a key does, and no import may be refused that the twin would take.
  */
 #ifndef TRELLIS_PROVIDER_CLASSIC_SHADOW_H
 #define TRELLIS_PROVIDER_CLASSIC_SHADOW_H
@@ -16,7 +21,9 @@ struct shadow {
     enum key_type type;
     atomic_size_t references; /* an operation can outlast OpenSSL's cache of shadows */
     struct twin twin;
-    void *twin_key;        /* the public part alone; NULL until the import */
+    void *twin_key;
+
+    /* The rest is empty where the key does not suit us. Its operations are then the twin's. */
     struct number modulus; /* n or p, with its exact length */
     struct {
         struct rsa_private *key;
@@ -28,13 +35,12 @@ struct shadow {
     } dh;
 };
 
-struct shadow *shadow_new(const struct provider *provider, enum key_type type);
+/* Takes over `twin_key`, which came from `twin`, even if it fails. NULL for that gives NULL. */
+struct shadow *shadow_new(const struct provider *provider, enum key_type type,
+                          const struct twin *twin, void *twin_key);
 
-/*
- * Refuses, with no error, a key that is not for us. OpenSSL then leaves the operation with the
- * key's own provider. Once an import has succeeded, there is no such way back.
- */
-bool shadow_import(struct shadow *key, int selection, const OSSL_PARAM params[]);
+/* Reads the numbers again, after a change to the twin. */
+void shadow_refresh(struct shadow *key);
 
 /* Makes `*holder` a reference to `key`, and drops the one that it was. Either may be NULL. */
 void shadow_hold(struct shadow **holder, struct shadow *key);

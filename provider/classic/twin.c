@@ -33,21 +33,23 @@ static const OSSL_DISPATCH *find_table(const OSSL_PROVIDER *owner, int operation
         break;
 #define PRESENT(id, name) &&twin->name != NULL
 
-/* Defines a function that fills in the members of `list`, and says whether it found them all. */
-#define DEFINE_READER(function, list)                                                              \
+#define NONE(X)
+
+/* Defines a function that fills in the members of both lists, and fails if `list` has a gap. */
+#define DEFINE_READER(function, list, optional)                                                    \
     static bool function(struct twin *twin, const OSSL_DISPATCH *table)                            \
     {                                                                                              \
         for (; table != NULL && table->function_id != 0; table++) {                                \
             switch (table->function_id) {                                                          \
-                list(TAKE)                                                                         \
+                list(TAKE) optional(TAKE)                                                          \
             }                                                                                      \
         }                                                                                          \
         return table != NULL list(PRESENT);                                                        \
     }
 
-DEFINE_READER(read_keymgmt, TWIN_KEYMGMT)
-DEFINE_READER(read_signature, TWIN_SIGNATURE)
-DEFINE_READER(read_keyexch, TWIN_KEYEXCH)
+DEFINE_READER(read_keymgmt, TWIN_KEYMGMT, TWIN_KEYMGMT_OPTIONAL)
+DEFINE_READER(read_signature, TWIN_SIGNATURE, NONE)
+DEFINE_READER(read_keyexch, TWIN_KEYEXCH, NONE)
 
 bool twin_open(struct twin *twin, const struct provider *provider, enum key_type type)
 {

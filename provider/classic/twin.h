@@ -1,7 +1,7 @@
 /*
  * The default provider's RSA and DH, which stand behind ours. Each of our keys and operations has a
- * twin there that holds the public numbers, keeps and checks the parameters, and verifies. So the
- * rules are those of whichever OpenSSL is running, and only the private operation is ours.
+ * twin there, which holds the key, keeps and checks the parameters, and does all that we do not. So
+ * the rules are those of whichever OpenSSL is running, and only the private operation is ours.
  *
  * A twin is called through its dispatch table, as libcrypto would call it. EVP would add several
  * fetches to each signature, and could not pass on the application's property query. A twin works
@@ -27,22 +27,38 @@ static inline bool key_type_is_rsa(enum key_type type)
 #define TWIN_KEYMGMT(X)                                                                            \
     X(KEYMGMT_NEW, keymgmt_new)                                                                    \
     X(KEYMGMT_FREE, keymgmt_free)                                                                  \
+    X(KEYMGMT_DUP, keymgmt_dup)                                                                    \
+    X(KEYMGMT_MATCH, keymgmt_match)                                                                \
+    X(KEYMGMT_EXPORT, keymgmt_export)                                                              \
+    X(KEYMGMT_GEN_INIT, keymgmt_gen_init)                                                          \
+    X(KEYMGMT_GEN_SETTABLE_PARAMS, keymgmt_gen_settable_params)                                    \
+    X(KEYMGMT_GEN_SET_PARAMS, keymgmt_gen_set_params)                                              \
+    X(KEYMGMT_GEN, keymgmt_gen)                                                                    \
+    X(KEYMGMT_GEN_CLEANUP, keymgmt_gen_cleanup)                                                    \
     X(KEYMGMT_HAS, keymgmt_has)                                                                    \
     X(KEYMGMT_VALIDATE, keymgmt_validate)                                                          \
     X(KEYMGMT_IMPORT, keymgmt_import)                                                              \
     X(KEYMGMT_GETTABLE_PARAMS, keymgmt_gettable_params)                                            \
     X(KEYMGMT_GET_PARAMS, keymgmt_get_params)
 
+/* RSA lacks these. */
+#define TWIN_KEYMGMT_OPTIONAL(X)                                                                   \
+    X(KEYMGMT_SETTABLE_PARAMS, keymgmt_settable_params)                                            \
+    X(KEYMGMT_SET_PARAMS, keymgmt_set_params)                                                      \
+    X(KEYMGMT_GEN_SET_TEMPLATE, keymgmt_gen_set_template)
+
 #define TWIN_SIGNATURE(X)                                                                          \
     X(SIGNATURE_NEWCTX, signature_newctx)                                                          \
     X(SIGNATURE_FREECTX, signature_freectx)                                                        \
     X(SIGNATURE_DUPCTX, signature_dupctx)                                                          \
     X(SIGNATURE_SIGN_INIT, signature_sign_init)                                                    \
+    X(SIGNATURE_SIGN, signature_sign)                                                              \
     X(SIGNATURE_VERIFY_INIT, signature_verify_init)                                                \
     X(SIGNATURE_VERIFY, signature_verify)                                                          \
     X(SIGNATURE_VERIFY_RECOVER_INIT, signature_verify_recover_init)                                \
     X(SIGNATURE_VERIFY_RECOVER, signature_verify_recover)                                          \
     X(SIGNATURE_DIGEST_SIGN_INIT, signature_digest_sign_init)                                      \
+    X(SIGNATURE_DIGEST_SIGN_UPDATE, signature_digest_sign_update)                                  \
     X(SIGNATURE_DIGEST_SIGN_FINAL, signature_digest_sign_final)                                    \
     X(SIGNATURE_DIGEST_VERIFY_INIT, signature_digest_verify_init)                                  \
     X(SIGNATURE_DIGEST_VERIFY_UPDATE, signature_digest_verify_update)                              \
@@ -62,19 +78,22 @@ static inline bool key_type_is_rsa(enum key_type type)
     X(KEYEXCH_DUPCTX, keyexch_dupctx)                                                              \
     X(KEYEXCH_INIT, keyexch_init)                                                                  \
     X(KEYEXCH_SET_PEER, keyexch_set_peer)                                                          \
+    X(KEYEXCH_DERIVE, keyexch_derive)                                                              \
     X(KEYEXCH_GETTABLE_CTX_PARAMS, keyexch_gettable_ctx_params)                                    \
     X(KEYEXCH_GET_CTX_PARAMS, keyexch_get_ctx_params)                                              \
     X(KEYEXCH_SETTABLE_CTX_PARAMS, keyexch_settable_ctx_params)                                    \
     X(KEYEXCH_SET_CTX_PARAMS, keyexch_set_ctx_params)
 
-#define TWIN_MEMBER(id, name) OSSL_FUNC_##name##_fn *name; /* NOLINT(bugprone-macro-parentheses)   \
-                                                            */
+#define TWIN_MEMBER(id, name)                                                                      \
+    OSSL_FUNC_##name##_fn *name; /* NOLINT(bugprone-macro-parentheses)                             \
+                                  */
 
 /* The functions for one key type: of signatures for RSA, and of key exchange for DH. */
 struct twin {
     EVP_KEYMGMT *reference; /* keeps the default provider loaded */
     void *provctx;
     TWIN_KEYMGMT(TWIN_MEMBER)
+    TWIN_KEYMGMT_OPTIONAL(TWIN_MEMBER)
     TWIN_SIGNATURE(TWIN_MEMBER)
     TWIN_KEYEXCH(TWIN_MEMBER)
 };

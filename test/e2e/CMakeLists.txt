@@ -12,6 +12,11 @@ if(TRELLIS_SANITIZE)
   list(APPEND environment "TRELLIS_PRELOAD=${runtime}")
 endif()
 
+add_library(counter_probe MODULE counter_probe.c)
+set_target_properties(counter_probe PROPERTIES PREFIX "")
+target_compile_definitions(counter_probe PRIVATE _GNU_SOURCE)
+target_link_libraries(counter_probe PRIVATE OpenSSL::Crypto ${CMAKE_DL_LIBS})
+
 # add_e2e_test(SCRIPT [CASE...]): the test e2e_SCRIPT, or e2e_SCRIPT_CASE for each server or fault.
 function(add_e2e_test script)
   set(command ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh)
@@ -42,6 +47,8 @@ add_e2e_test(mixed_backends)
 add_e2e_test(code_points)
 add_e2e_test(documented_groups)
 add_e2e_test(key_pool)
+add_e2e_test(bignum_tls s_server s_server_first nginx)
+add_e2e_test(bignum_commands default_first trellis_first no_properties trellis_first_no_properties)
 add_e2e_test(exports)
 add_e2e_test(install)
 if(NOT TRELLIS_SANITIZE) # a sanitized library would need a sanitized program

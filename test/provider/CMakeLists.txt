@@ -2,16 +2,18 @@
 
 find_package(Threads REQUIRED)
 
-add_library(provider_test_support STATIC bad_points.c batching.c evp.c fixture.c guarded.c)
+add_library(provider_test_support STATIC bad_points.c batching.c evp.c fixture.c guarded.c
+                                         routed.c)
 target_include_directories(provider_test_support SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
 target_compile_definitions(provider_test_support PUBLIC
-  _GNU_SOURCE OPENSSL_API_COMPAT=30000 OPENSSL_NO_DEPRECATED MODULE_DIR="${PROJECT_BINARY_DIR}")
+  _GNU_SOURCE OPENSSL_API_COMPAT=30000 OPENSSL_NO_DEPRECATED MODULE_DIR="${PROJECT_BINARY_DIR}"
+  KEYS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/keys")
 target_link_libraries(provider_test_support PUBLIC
   trellis_core OpenSSL::SSL OpenSSL::Crypto Threads::Threads ${CMOCKA_LIBRARY})
 add_dependencies(provider_test_support trellis_provider)
 
-foreach(topic concurrency hybrids import kem keys loading memory pool pool_system queue
-              queue_device queue_faults queue_settings randomness settings stack tls)
+foreach(topic concurrency dh hybrids import kem keys loading memory pool pool_system queue
+              queue_device queue_faults queue_settings randomness routing rsa settings stack tls)
   add_cmocka_test(provider_${topic} test_${topic}.c)
   target_link_libraries(provider_${topic} PRIVATE provider_test_support)
 endforeach()
