@@ -6,8 +6,12 @@
 #include "backends/bytes.h"
 #include "backends/ct.h"
 
-/* Raise this only after reading `struct bignum_st`, in crypto/bn/bn_local.h, of that version. */
-#define LAST_KNOWN_MINOR 0
+/* Extend this only after reading `struct bignum_st`, in crypto/bn/bn_local.h, of the new version.
+ */
+static bool layout_is_known(unsigned major, unsigned minor)
+{
+    return (major == 3 && minor <= 6) || (major == 4 && minor == 0);
+}
 
 static limb *words_of(const BIGNUM *a)
 {
@@ -88,8 +92,8 @@ static bool probe(BIGNUM *x)
 
 bool access_can_be_direct(void)
 {
-    if (sizeof(BN_ULONG) != sizeof(limb) || OPENSSL_version_major() != 3 ||
-        OPENSSL_version_minor() > LAST_KNOWN_MINOR)
+    if (sizeof(BN_ULONG) != sizeof(limb) ||
+        !layout_is_known(OPENSSL_version_major(), OPENSSL_version_minor()))
         return false;
 
     ERR_set_mark();

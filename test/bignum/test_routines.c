@@ -144,8 +144,8 @@ static void remainders_of_hard_numbers(void **state)
 static void a_known_version_is_read_directly(void **state)
 {
     (void)state;
-    if (OPENSSL_version_major() != 3 || OPENSSL_version_minor() == 0)
-        assert_int_equal(access_can_be_direct(), OPENSSL_version_major() == 3);
+    const unsigned version = 100 * OPENSSL_version_major() + OPENSSL_version_minor();
+    assert_int_equal(access_can_be_direct(), version <= 306 || version == 400);
     allocations = 0;
     failing_allocation = 1;
     assert_false(access_can_be_direct());
