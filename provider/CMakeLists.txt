@@ -8,6 +8,7 @@ add_library(trellis_provider MODULE
   classic/op_signature.c
   classic/padding.c
   classic/shadow.c
+  classic/signer.c
   classic/twin.c
   ecdh.c
   ecdh_montgomery.c

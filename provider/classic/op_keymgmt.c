@@ -78,13 +78,7 @@ static int validate(const void *keydata, int selection, int check_type)
 
 static int import_key(void *keydata, int selection, const OSSL_PARAM params[])
 {
-    struct shadow *key = keydata;
-
-    if (key == NULL)
-        return 0;
-    const int ok = key->twin.keymgmt_import(key->twin_key, selection, params);
-    shadow_refresh(key);
-    return ok;
+    return keydata != NULL && shadow_import(keydata, selection, params);
 }
 
 static int export_key(void *keydata, int selection, OSSL_CALLBACK *callback, void *argument)

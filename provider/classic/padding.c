@@ -29,10 +29,18 @@ static bool unsupported(const struct shadow *key, const EVP_MD *digest)
     return false;
 }
 
+/* Debian's libcrypto has no number for MDC2, which a host with another libcrypto may offer. */
+static int digest_number(const EVP_MD *digest)
+{
+    const int nid = EVP_MD_get_type(digest);
+
+    return nid == NID_undef && EVP_MD_is_a(digest, SN_mdc2) ? NID_mdc2 : nid;
+}
+
 /* The DER of a DigestInfo, up to the digest itself. Every length in it fits in one byte. */
 static bool digest_info(const EVP_MD *digest, uint8_t prefix[MAX_PREFIX_BYTES], size_t *len)
 {
-    const int nid = EVP_MD_get_type(digest);
+    const int nid = digest_number(digest);
     const uint8_t digest_len = (uint8_t)EVP_MD_get_size(digest);
 
     *len = 0;
@@ -220,7 +228,7 @@ bool padding_encode(const struct padding *padding, const struct shadow *key, uin
         return false;
     if (!fits(key, len, shadow_bytes(key))) /* so that no later sum overflows */
         return false;
-    if (digest != NULL && padding->mode != RSA_PKCS1_PADDING && EVP_MD_get_type(digest) == NID_mdc2)
+    if (digest != NULL && padding->mode != RSA_PKCS1_PADDING && digest_number(digest) == NID_mdc2)
         return unsupported(key, digest);
 
     switch (padding->mode) {

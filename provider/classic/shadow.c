@@ -193,6 +193,19 @@ void shadow_refresh(struct shadow *key)
         (void)twin->keymgmt_export(key->twin_key, OSSL_KEYMGMT_SELECT_ALL, take_numbers, key);
 }
 
+bool shadow_import(struct shadow *key, int selection, const OSSL_PARAM params[])
+{
+    const bool ok = key->twin.keymgmt_import(key->twin_key, selection, params);
+
+    /* From a whole RSA key, first hand: OpenSSL 3.5's import reorders the primes after the second.
+     */
+    drop_numbers(key);
+    if (!(ok && selection == OSSL_KEYMGMT_SELECT_ALL && key_type_is_rsa(key->type) &&
+          import_rsa(key, params)))
+        shadow_refresh(key);
+    return ok;
+}
+
 struct shadow *shadow_new(const struct provider *provider, enum key_type type,
                           const struct twin *twin, void *twin_key)
 {

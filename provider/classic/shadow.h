@@ -39,6 +39,8 @@ struct shadow {
 struct shadow *shadow_new(const struct provider *provider, enum key_type type,
                           const struct twin *twin, void *twin_key);
 
+bool shadow_import(struct shadow *key, int selection, const OSSL_PARAM params[]);
+
 /* Reads the numbers again, after a change to the twin. */
 void shadow_refresh(struct shadow *key);
 

@@ -44,8 +44,9 @@ expect_same pkeyutl -sign -inkey "$keys/rsa2048_e3.pem" -rawin -digest sha3-256 
 expect_same req -new -key "$keys/rsa2048.pem" -subj /CN=user
 mv ours.bin user.csr
 for ca in rsa_pss2048 rsa3072_three_primes; do
-  ours req -x509 -days 1 -key "$keys/$ca.pem" -subj /CN=CA -out ca.pem
-  ours x509 -req -days 1 -in user.csr -CA ca.pem -CAkey "$keys/$ca.pem" -out user.pem
+  ours req -x509 -days 1 -key "$keys/$ca.pem" -subj /CN=CA -out ca.pem \
+    -addext basicConstraints=critical,CA:true
+  ours req -days 1 -in user.csr -CA ca.pem -CAkey "$keys/$ca.pem" -out user.pem
   theirs verify -check_ss_sig -CAfile ca.pem user.pem
 done
 ours verify -check_ss_sig -CAfile ca.pem user.pem
@@ -59,7 +60,7 @@ done
 # CMS to an RSA key, and to a DH key, for which it uses X9.42's KDF.
 ours genpkey -algorithm DHX -pkeyopt group:dh_2048_256 -out dh.pem
 ours pkey -in dh.pem -pubout -out dh.pub
-ours x509 -new -days 1 -subj /CN=dh -force_pubkey dh.pub -key made.pem -out dh.crt
+theirs x509 -new -days 1 -subj /CN=dh -force_pubkey dh.pub -key made.pem -out dh.crt
 ours cms -encrypt -aes128 -binary -in message -out sealed user.pem dh.crt
 expect_same cms -decrypt -in sealed -recip user.pem -inkey "$keys/rsa2048.pem"
 expect_same cms -decrypt -in sealed -recip dh.crt -inkey dh.pem

@@ -68,7 +68,8 @@ test_nginx() {
   stop_server
 }
 
-# Both ends have the configuration, and the server insists on a client certificate.
+# Both ends have the configuration. The server runs on the small stacks of async jobs, and insists
+# on a client certificate. Its tickets would break up the page in the client's log.
 test_s_server() {
   # Loaded first and with no default properties, Trellis holds every RSA and DH key that is made.
   if [[ $1 == s_server_first ]]; then
@@ -80,7 +81,7 @@ test_s_server() {
 
   certify "$keys/rsa2049.pem" client
   start_s_server x25519_saber:X25519:ffdhe2048 -Verify 1 -verify_return_error \
-    -num_tickets 0 -no_ticket \
+    -num_tickets 0 -no_ticket -async \
     -CAfile "$work/client.pem" -min_protocol TLSv1 -cipher 'HIGH:@SECLEVEL=0'
   expect_handshake x25519_saber "${client[@]}"
   expect_line "the server saw the client's certificate" 'Subject: CN ?= ?client' "$client_log"
