@@ -41,7 +41,7 @@ static bool derive(const char *query, EVP_PKEY *key, EVP_PKEY *peer, bool valida
 /* Both providers refuse, which gives 0, or both give the same secret, and this its length. */
 static size_t same_outcome(EVP_PKEY *key, EVP_PKEY *peer, bool validate, const OSSL_PARAM params[])
 {
-    struct bytes ours, theirs;
+    struct bytes ours = {0}, theirs = {0};
     const bool ok = derive("provider=default", key, peer, validate, params, &theirs);
 
     assert_derivations(0);
