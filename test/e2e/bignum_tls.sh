@@ -78,10 +78,12 @@ test_s_server() {
     OPENSSL_CONF=$work/first.cnf
   fi
   local client=(-cert "$work/client.pem" -key "$keys/rsa2049.pem")
+  local async=(-async)
 
+  [[ -z ${TRELLIS_PRELOAD-} ]] || async=() # a sanitizer's frames can outgrow a job's stack
   certify "$keys/rsa2049.pem" client
   start_s_server x25519_saber:X25519:ffdhe2048 -Verify 1 -verify_return_error \
-    -num_tickets 0 -no_ticket -async \
+    -num_tickets 0 -no_ticket "${async[@]}" \
     -CAfile "$work/client.pem" -min_protocol TLSv1 -cipher 'HIGH:@SECLEVEL=0'
   expect_handshake x25519_saber "${client[@]}"
   expect_line "the server saw the client's certificate" 'Subject: CN ?= ?client' "$client_log"
