@@ -13,9 +13,6 @@ if(avx2 IN_LIST TRELLIS_BACKENDS)
     target_compile_definitions(${name} PRIVATE WAYS=${ways} RING_NEW=${name}_new)
     target_sources(trellis_bignum PRIVATE $<TARGET_OBJECTS:${name}>)
   endforeach()
-endif()
-
-if(avx2 IN_LIST TRELLIS_BACKENDS)
   enable_language(ASM)
   target_sources(trellis_bignum PRIVATE words_strips.c words_adx_strips.S)
   # One object without the mark would turn CET off for everything that it is linked with.

@@ -2,9 +2,6 @@
 
 #define CACHE_LINE 64
 
-/* The deepest call, an unoptimised vector kernel aside, takes less than half of this. */
-#define STACK_BYTES 4096
-
 /* Stands just before the memory that the caller gets. */
 struct header {
     void (*release)(void *memory);
@@ -32,10 +29,4 @@ void bignum_release(void *memory)
     const struct header header = ((struct header *)memory)[-1];
     ct_wipe(header.start, header.bytes);
     header.release(header.start);
-}
-
-__attribute__((noinline)) void bignum_wipe_stack(void)
-{
-    uint8_t below[STACK_BYTES];
-    ct_wipe(below, sizeof below);
 }

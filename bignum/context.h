@@ -16,7 +16,4 @@ void *bignum_allocate(const struct bignum_context *context, size_t bytes);
 /* Wipes and frees what bignum_allocate() gave. Takes NULL. */
 void bignum_release(void *memory);
 
-/* Wipes what kernels have left in the stack below the caller's frame. */
-void bignum_wipe_stack(void);
-
 #endif

@@ -1,5 +1,7 @@
 #include "bignum/modulus.h"
 
+#include "backends/stack.h"
+
 /*
  * The scratch space holds a product of 2n limbs and the kernels' own, which is all that the
  * functions named montgomery_ use, and then two numbers for the functions that call those.
@@ -131,7 +133,7 @@ struct modulus *modulus_new(const struct bignum_context *context, const limb *m,
     limbs_resize(modulus->value, n, m, n);
     compute_constants(modulus, scratch);
     bignum_release(scratch);
-    bignum_wipe_stack();
+    stack_wipe();
     return modulus;
 }
 

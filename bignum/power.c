@@ -1,5 +1,7 @@
 #include "bignum/power.h"
 
+#include "backends/stack.h"
+
 /* Two elements, the scratch space and a table, in one allocation that starts at x. */
 struct workspace {
     limb *x, *y, *scratch, *table;
@@ -126,6 +128,6 @@ bool bignum_power(const struct modulus *m, limb *result, const limb *base, size_
         limbs_resize(result, m->limbs, value, m->limbs);
     bignum_release(value);
     bignum_release(ring);
-    bignum_wipe_stack();
+    stack_wipe();
     return ok;
 }

@@ -8,6 +8,7 @@
  */
 #include "bignum/rsa.h"
 
+#include "backends/stack.h"
 #include "bignum/power.h"
 
 /*
@@ -171,7 +172,7 @@ enum rsa_result rsa_private_new(struct rsa_private **key, const struct bignum_co
     else
         rsa_private_free(made);
     bignum_release(scratch);
-    bignum_wipe_stack();
+    stack_wipe();
     return result;
 }
 
@@ -270,6 +271,6 @@ enum rsa_result rsa_private_apply(const struct rsa_private *key, uint8_t *out, c
 
     const enum rsa_result result = apply(key, out, in, coins, scratch);
     bignum_release(scratch);
-    bignum_wipe_stack();
+    stack_wipe();
     return result;
 }

@@ -8,16 +8,10 @@
 #include "backends/ct.h"
 #include "bignum/words_columns.h"
 
-static limb mask_of(limb bit)
-{
-    const limb half = ct_mask_bit((uint32_t)bit);
-    return half << 32 | half;
-}
-
 /* The mask of a < b. */
 static limb mask_below(limb a, limb b)
 {
-    return mask_of(((~a & b) | (~(a ^ b) & (a - b))) >> (LIMB_BITS - 1));
+    return limb_mask(((~a & b) | (~(a ^ b) & (a - b))) >> (LIMB_BITS - 1));
 }
 
 /* floor((B^2 - 1) / d) - B, for d >= B/2, a bit at a time. */
@@ -26,7 +20,7 @@ static limb reciprocal_of(limb d)
     limb rest = ~d, quotient = 0;
 
     for (int i = 0; i < LIMB_BITS; i++) {
-        const limb overflow = mask_of(rest >> (LIMB_BITS - 1));
+        const limb overflow = limb_mask(rest >> (LIMB_BITS - 1));
         rest = rest << 1 | 1;
         const limb fits = overflow | ~mask_below(rest, d);
         rest -= d & fits;
@@ -75,7 +69,7 @@ static limb add_back(limb *a, const limb *m, size_t n, limb negative)
         const limb first = accumulate(&a[i], m[i] & negative);
         carry = first + accumulate(&a[i], carry);
     }
-    return negative & ~mask_of(accumulate(&a[n], carry));
+    return negative & ~limb_mask(accumulate(&a[n], carry));
 }
 
 /* Both shift a limb in two steps, since a count of 0 would otherwise need a shift by 64. */

@@ -7,6 +7,7 @@
 
 #include "backends/bytes.h"
 #include "backends/ct.h"
+#include "backends/stack.h"
 #include "bignum/power.h"
 #include "provider/bn/remainder.h"
 
@@ -16,8 +17,7 @@
 /* Up to here a square works on the stack, since allocating would show in its time. */
 #define SHORT_LIMBS 128
 
-/* Up to here a square goes no deeper in the stack than this. bignum_wipe_stack() would outlast it.
- */
+/* Up to here a square goes no deeper in the stack than this. stack_wipe() would outlast it. */
 #define SHALLOW_LIMBS 32
 #define SHALLOW_BYTES 1024
 
@@ -111,7 +111,7 @@ bool routines_square(const struct routines *how, BIGNUM *r, const BIGNUM *a)
     if (n <= SHALLOW_LIMBS)
         wipe_shallow_stack();
     else
-        bignum_wipe_stack();
+        stack_wipe();
     return ok;
 }
 
@@ -137,7 +137,7 @@ bool routines_mod_square(const struct routines *how, BIGNUM *r, const BIGNUM *a,
     limbs_remainder(square, square_limbs, divisor, m_bits);
     const bool ok = access_store(how->direct, r, square, m_limbs);
     bignum_release(copy);
-    bignum_wipe_stack();
+    stack_wipe();
     return ok;
 }
 
@@ -189,6 +189,6 @@ bool routines_power(const struct routines *how, BIGNUM *r, const BIGNUM *a, cons
 
     const bool ok = power_modulo(how, r, a, p, modulus);
     modulus_free(modulus);
-    bignum_wipe_stack();
+    stack_wipe();
     return ok;
 }

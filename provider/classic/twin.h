@@ -84,9 +84,8 @@ static inline bool key_type_is_rsa(enum key_type type)
     X(KEYEXCH_SETTABLE_CTX_PARAMS, keyexch_settable_ctx_params)                                    \
     X(KEYEXCH_SET_CTX_PARAMS, keyexch_set_ctx_params)
 
-#define TWIN_MEMBER(id, name)                                                                      \
-    OSSL_FUNC_##name##_fn *name; /* NOLINT(bugprone-macro-parentheses)                             \
-                                  */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define TWIN_MEMBER(id, name) OSSL_FUNC_##name##_fn *name;
 
 /* The functions for one key type: of signatures for RSA, and of key exchange for DH. */
 struct twin {

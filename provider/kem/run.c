@@ -1,27 +1,12 @@
 /* Cuts a batch into groups for the scheme, and cleans up after it. */
 #include "backends/bytes.h"
 #include "backends/ct.h"
+#include "backends/stack.h"
 #include "provider/kem/kem.h"
-
-/*
- * The schemes keep secrets in scratch space, but compilers spill registers to the stack. This is
- * more than any operation uses in an optimised build; test/core/test_residue.c checks that.
- */
-#define STACK_WIPE_BYTES 6144
 
 static size_t min_size(size_t a, size_t b)
 {
     return a < b ? a : b;
-}
-
-#if __has_attribute(zero_call_used_regs)
-__attribute__((zero_call_used_regs("all")))
-#endif
-__attribute__((noinline)) static void
-wipe_stack(void)
-{
-    uint8_t frame[STACK_WIPE_BYTES];
-    ct_wipe(frame, sizeof frame);
 }
 
 size_t kem_scratch_bytes(const struct kem *kem, enum kem_op op, size_t count)
@@ -40,7 +25,7 @@ static void run(const struct kem *kem, enum kem_op op, void *items, size_t item_
         operation->run((uint8_t *)items + done * item_size,
                        min_size(count - done, operation->group), scratch);
     }
-    wipe_stack();
+    stack_wipe();
     ct_wipe(scratch, kem_scratch_bytes(kem, op, count));
 }
 
@@ -104,5 +89,5 @@ void kem_hash(enum backend backend, const struct hash_job *jobs, size_t count)
     };
 
     sponge_run(keccaks[backend], jobs, count);
-    wipe_stack();
+    stack_wipe();
 }
