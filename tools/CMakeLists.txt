@@ -4,7 +4,9 @@ set_target_properties(check-vectors PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJEC
 
 # The trellis command. What needs neither a KEM nor OpenSSL is a library, for the tests to link.
 add_library(command_base STATIC
+  arguments.c
   command.c
+  json.c
   output_file.c
   text.c
   bench/format_data.c
@@ -16,6 +18,7 @@ add_library(command_base STATIC
 target_link_libraries(command_base PUBLIC m)
 
 add_executable(trellis_command
+  groups.c
   trellis.c
   bench/bench.c
   bench/core.c
@@ -35,11 +38,9 @@ target_link_libraries(trellis_command PRIVATE
 install(TARGETS trellis_command)
 
 if(TRELLIS_PROVIDER)
-  find_package(OpenSSL 3.0 QUIET)
-endif()
-if(TRELLIS_PROVIDER AND OPENSSL_FOUND)
   find_package(Threads REQUIRED)
   target_sources(trellis_command PRIVATE
+    module.c
     bench/eager_square.c
     bench/evp_steps.c
     bench/handshake.c
@@ -54,6 +55,17 @@ if(TRELLIS_PROVIDER AND OPENSSL_FOUND)
     TRELLIS_HAVE_OPENSSL OPENSSL_API_COMPAT=30000 OPENSSL_NO_DEPRECATED)
   target_link_libraries(trellis_command PRIVATE
     trellis_bn_static trellis_bignum OpenSSL::SSL Threads::Threads)
+
+  # Paths from the command's folder hold wherever the prefix goes.
+  get_filename_component(modules "${TRELLIS_MODULES_DIR}" ABSOLUTE
+                         BASE_DIR "${CMAKE_INSTALL_PREFIX}")
+  file(RELATIVE_PATH modules_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${modules}")
+  file(RELATIVE_PATH lib_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+  set_property(SOURCE module.c PROPERTY COMPILE_DEFINITIONS
+    MODULES_INSTALL_DIR="${modules}"
+    MODULES_FROM_BIN="${modules_from_bin}"
+    LIB_FROM_BIN="${lib_from_bin}")
+  add_dependencies(trellis_command trellis_provider)
 endif()
 
 # For the breakdown, each scheme once more on the fastest back end, with the shims in front of that

@@ -14,6 +14,13 @@ enum status {
     STATUS_UNUSABLE = 2, /* a bad argument, or a request for something that is not there */
 };
 
+/* In a table of functions: NULL where the build has no OpenSSL. */
+#ifdef TRELLIS_HAVE_OPENSSL
+#define WITH_OPENSSL(function) function
+#else
+#define WITH_OPENSSL(function) NULL
+#endif
+
 /* Prints one line on stderr, as plain text whatever the arguments hold. */
 __attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
 

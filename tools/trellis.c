@@ -8,7 +8,7 @@
 static const struct {
     const char *name;
     const char *summary;
-    enum status (*run)(int argc, char **argv);
+    enum status (*run)(int argc, char **argv); /* or WITH_OPENSSL(function) */
 } commands[] = {
     {"bench", "time KEMs, signatures, batches and TLS handshakes", bench_main},
 };
@@ -40,8 +40,14 @@ static enum status run(int argc, char **argv)
         return STATUS_OK;
     }
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (strcmp(argv[1], commands[i].name) == 0)
+        if (strcmp(argv[1], commands[i].name) != 0)
+            continue;
+        if (commands[i].run != NULL)
             return commands[i].run(argc - 1, argv + 1);
+        complain("%s needs OpenSSL, and this build has none: install its headers and configure "
+                 "with -DTRELLIS_PROVIDER=ON",
+                 argv[1]);
+        return STATUS_UNUSABLE;
     }
     complain("%s: no such command; `trellis --help` lists them", argv[1]);
     return STATUS_UNUSABLE;

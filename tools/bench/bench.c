@@ -5,12 +5,6 @@
 #include "tools/bench/modes.h"
 #include "tools/output_file.h"
 
-#ifdef TRELLIS_HAVE_OPENSSL
-#define WITH_OPENSSL(function) function
-#else
-#define WITH_OPENSSL(function) NULL
-#endif
-
 #define TAKES(option) (1U << OPTION_##option)
 #define EVERY_MODE (TAKES(MODE) | TAKES(SECONDS) | TAKES(ROUNDS) | TAKES(FORMAT) | TAKES(OUTPUT))
 

@@ -10,12 +10,7 @@
 #include <openssl/provider.h>
 
 #include "tools/command.h"
-
-static const char *const our_names[] = {
-#define PURE(name, ...) #name,
-#define HYBRID(name, ...) #name,
-#include "provider/kem/algorithms.def"
-};
+#include "tools/groups.h"
 
 void libcrypto_start(struct report *report)
 {
@@ -31,24 +26,15 @@ void libcrypto_complain(const char *name, const char *what)
     ERR_clear_error();
 }
 
-static bool is_ours(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(our_names); i++) {
-        if (strcasecmp(name, our_names[i]) == 0)
-            return true;
-    }
-    return false;
-}
-
 static const char *likely_cause(const char *name)
 {
     const char *configuration = getenv("OPENSSL_CONF");
 
     if (configuration != NULL && *configuration != '\0' && access(configuration, R_OK) != 0)
         return "the file that OPENSSL_CONF names cannot be read";
-    if (is_ours(name) && !OSSL_PROVIDER_available(NULL, "trellis"))
+    if (group_find(name) != NULL && !OSSL_PROVIDER_available(NULL, "trellis"))
         return "the trellis provider is not loaded; set OPENSSL_CONF to a file that activates it";
-    if (is_ours(name))
+    if (group_find(name) != NULL)
         return "the trellis provider is loaded, so check its settings and the case of the name";
     if (OPENSSL_version_major() == 3 && OPENSSL_version_minor() < 5 &&
         (strncasecmp(name, "ML-", 3) == 0 || strstr(name, "MLKEM") != NULL))

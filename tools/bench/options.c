@@ -1,14 +1,12 @@
 #include "tools/bench/options.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "provider/kem/kem.h"
 
 #define DEFAULT_SECONDS 1
 #define DEFAULT_ROUNDS 100000
-#define MAX_SECONDS 3600
 #define MAX_ROUNDS 1000000
 #define MAX_BATCH 1000000
 #define MAX_THREADS 256
@@ -25,35 +23,6 @@ const char *option_name(enum option option)
     return names[option];
 }
 
-static bool add_string(struct strings *list, const char *what, const char *value)
-{
-    if (list->count == MAX_VALUES)
-        return failure("%s: more than %d values", what, MAX_VALUES);
-    list->at[list->count++] = value;
-    return true;
-}
-
-static bool add_list(struct strings *list, const char *flag, char *values)
-{
-    while (values != NULL) {
-        if (!add_string(list, flag, strsep(&values, ",")))
-            return false;
-    }
-    return true;
-}
-
-bool parse_number(size_t *out, const char *what, const char *text, size_t least, size_t most)
-{
-    /* On overflow strtoul gives its largest value, which is out of range too. */
-    const unsigned long value = strtoul(text, NULL, 10);
-
-    if (text[strspn(text, "0123456789")] != '\0' || value < least || value > most)
-        return failure("%s takes a whole number from %zu to %zu, not '%s'", what, least, most,
-                       text);
-    *out = value;
-    return true;
-}
-
 static bool add_counts(struct numbers *list, const char *flag, char *values, size_t most)
 {
     while (values != NULL) {
@@ -63,16 +32,6 @@ static bool add_counts(struct numbers *list, const char *flag, char *values, siz
             return false;
     }
     return true;
-}
-
-static bool parse_seconds(double *out, const char *flag, const char *text)
-{
-    char *end;
-
-    *out = strtod(text, &end);
-    if (*end == '\0' && *out > 0 && *out <= MAX_SECONDS)
-        return true;
-    return failure("%s takes a number above 0 and up to %d, not '%s'", flag, MAX_SECONDS, text);
 }
 
 static bool set_option(struct options *options, enum option option, char *value)
@@ -94,7 +53,7 @@ static bool set_option(struct options *options, enum option option, char *value)
     case OPTION_OUTPUT:
         return add_string(&options->outputs, flag, value);
     case OPTION_BACKEND:
-        return add_list(&options->backends, flag, value);
+        return add_list(&options->backends, flag, value, ",");
     case OPTION_PEER:
         return add_string(&options->peers, flag, value);
     case OPTION_PEER_PREFIX:

@@ -2,9 +2,8 @@
 #ifndef TRELLIS_BENCH_OPTIONS_H
 #define TRELLIS_BENCH_OPTIONS_H
 
+#include "tools/arguments.h"
 #include "tools/bench/trial.h"
-
-#define MAX_VALUES 64
 
 enum option {
     OPTION_MODE,
@@ -18,11 +17,6 @@ enum option {
     OPTION_BATCH,
     OPTION_THREADS,
     OPTION_COUNT,
-};
-
-struct strings {
-    const char *at[MAX_VALUES];
-    size_t count;
 };
 
 struct numbers {
@@ -42,9 +36,6 @@ struct options {
 
 /* Complains if it fails. Splits the lists in argv where they stand. */
 bool options_parse(struct options *options, int argc, char **argv);
-
-/* Reads a decimal number, with least >= 1. Complains about `what` if it fails. */
-bool parse_number(size_t *out, const char *what, const char *text, size_t least, size_t most);
 
 const char *option_name(enum option option);
 
