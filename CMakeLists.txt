@@ -41,5 +41,5 @@ if(TRELLIS_TESTS)
   add_subdirectory(test/gpu_check)
 endif()
 
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+include(cmake/install.cmake)
+include(cmake/package.cmake)

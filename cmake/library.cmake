@@ -2,11 +2,15 @@
 
 find_package(Threads REQUIRED)
 
+set(TRELLIS_PACKAGE_DIR ${CMAKE_INSTALL_LIBDIR}/cmake/Trellis)
+
 # libNAME, shared and static, installed with its HEADER and with a file made from PKG_CONFIG. It
 # holds OBJECTS and what they need of our ARCHIVES, and depends on the system's LIBRARIES. The
-# targets are NAME_shared and NAME_static, with underscores for hyphens.
+# targets are NAME_shared and NAME_static, with underscores for hyphens. find_package(Trellis)
+# gives them as Trellis::COMPONENT and Trellis::COMPONENT_static.
 function(add_public_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OBJECTS;HEADER;PKG_CONFIG" "ARCHIVES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OBJECTS;HEADER;PKG_CONFIG;COMPONENT"
+                        "ARCHIVES;LIBRARIES")
   string(REPLACE - _ stem ${name})
   set(objects $<TARGET_OBJECTS:${arg_OBJECTS}>)
 
@@ -33,8 +37,8 @@ function(add_public_library name)
   foreach(target ${stem}_shared ${stem}_static)
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LINKER_LANGUAGE C
       ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-    target_include_directories(${target} INTERFACE ${PROJECT_SOURCE_DIR}/include)
-    target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
+    target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    target_link_libraries(${target} PUBLIC ${arg_LIBRARIES})
   endforeach()
 
   # The file finds the library from its own place, since `cmake --install --prefix` can move both.
@@ -42,7 +46,11 @@ function(add_public_library name)
        ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
   configure_file(${arg_PKG_CONFIG} ${PROJECT_BINARY_DIR}/${name}.pc @ONLY)
 
-  install(TARGETS ${stem}_shared ${stem}_static)
+  set_target_properties(${stem}_shared PROPERTIES EXPORT_NAME ${arg_COMPONENT})
+  set_target_properties(${stem}_static PROPERTIES EXPORT_NAME ${arg_COMPONENT}_static)
+  install(TARGETS ${stem}_shared ${stem}_static EXPORT Trellis-${arg_COMPONENT}
+          INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT Trellis-${arg_COMPONENT} NAMESPACE Trellis:: DESTINATION ${TRELLIS_PACKAGE_DIR})
   install(FILES ${PROJECT_SOURCE_DIR}/include/trellis/${arg_HEADER}
           DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/trellis)
   install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
@@ -60,4 +68,5 @@ add_public_library(trellis
   ARCHIVES trellis_gpu trellis_core
   LIBRARIES Threads::Threads ${CMAKE_DL_LIBS}
   HEADER kem.h
+  COMPONENT kem
   PKG_CONFIG ${CMAKE_CURRENT_LIST_DIR}/trellis.pc.in)

@@ -11,4 +11,5 @@ add_public_library(trellis-bn
   ARCHIVES trellis_bignum trellis_core
   LIBRARIES OpenSSL::Crypto Threads::Threads
   HEADER bn.h
+  COMPONENT bn
   PKG_CONFIG ${CMAKE_CURRENT_SOURCE_DIR}/trellis-bn.pc.in)
