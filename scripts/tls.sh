@@ -90,10 +90,11 @@ start_s_server() {
 }
 
 nginx_command=(nginx -p "$work" -c nginx.conf -e stderr)
+nginx_template=$root/demo/nginx.conf.in
 
 # configure_nginx GROUPS
 configure_nginx() {
-  sed -e "s/@PORT@/$port/" -e "s/@GROUPS@/$1/" "$root/demo/nginx.conf.in" >"$work/nginx.conf"
+  sed -e "s/@PORT@/$port/" -e "s/@GROUPS@/$1/" "$nginx_template" >"$work/nginx.conf"
 }
 
 # start_nginx GROUPS
