@@ -25,14 +25,8 @@ if(NOT DEFINED TRELLIS_OPENSSL_MODULES_DIR AND NOT CMAKE_CROSSCOMPILING)
   endif()
 endif()
 
-# CMake says that the prefix is its own default on the first run only.
-if(CMAKE_INSTALL_PREFIX_INITIALIZED_TO_DEFAULT)
-  set(TRELLIS_DEFAULT_PREFIX "${CMAKE_INSTALL_PREFIX}" CACHE INTERNAL "")
-endif()
-
 # The rest depends on the prefix, which `cmake --install --prefix` and CPack choose later.
 install(CODE "
-  set(trellis_default_prefix [==[${TRELLIS_DEFAULT_PREFIX}]==])
   set(trellis_usual_modules_dir [==[${CMAKE_INSTALL_LIBDIR}/ossl-modules]==])
   set(trellis_modules_dir [==[${TRELLIS_MODULES_DIR}]==])
   set(trellis_openssl_modules_dir [==[${TRELLIS_OPENSSL_MODULES_DIR}]==])

@@ -12,8 +12,8 @@ function(installed_path result path)
   set(${result} "${path}" PARENT_SCOPE)
 endfunction()
 
-# A chosen prefix confines the installation, and a chosen TRELLIS_MODULES_DIR is the only place for
-# the module. --prefix shows as a cache entry, even when it names the default.
+# Any prefix but CMake's default confines the installation, and so does --prefix, which shows as a
+# cache entry. A chosen TRELLIS_MODULES_DIR is the only place for the module.
 function(link_is_wanted result link)
   installed_path(prefix .)
   string(FIND "${link}" "${prefix}/" position)
@@ -22,7 +22,7 @@ function(link_is_wanted result link)
     return()
   endif()
   if(position EQUAL 0 OR
-     (prefix STREQUAL trellis_default_prefix AND NOT DEFINED CACHE{CMAKE_INSTALL_PREFIX}))
+     (prefix STREQUAL "/usr/local" AND NOT DEFINED CACHE{CMAKE_INSTALL_PREFIX}))
     set(${result} TRUE PARENT_SCOPE)
   endif()
 endfunction()
