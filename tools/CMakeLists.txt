@@ -80,3 +80,5 @@ foreach(set IN LISTS TRELLIS_SETS)
   target_compile_definitions(${table} PRIVATE KEM_TABLE=${table})
   target_sources(trellis_command PRIVATE $<TARGET_OBJECTS:${table}>)
 endforeach()
+
+add_subdirectory(wireshark)
