@@ -14,6 +14,12 @@ add_library(trellis_provider MODULE
   ecdh_montgomery.c
   ecdh_nist.c
   error.c
+  files/build.c
+  files/input.c
+  files/op_decoder.c
+  files/op_encoder.c
+  files/parse.c
+  files/text.c
   groups.c
   hybrid.c
   job.c

@@ -6,14 +6,15 @@
 
 static const struct row {
     const char *name;
+    const char *oid;
     enum set_id set;
     enum curve_id curve;
     uint16_t code_point;
     uint16_t security_bits;
 } rows[ALGORITHM_COUNT] = {
-#define PURE(name, code_point, bits, oid) {#name, SET_##name, NO_CURVE, code_point, bits},
+#define PURE(name, code_point, bits, oid) {#name, oid, SET_##name, NO_CURVE, code_point, bits},
 #define HYBRID(name, code_point, bits, curve, kem)                                                 \
-    {#name, SET_##kem, CURVE_##curve, code_point, bits},
+    {#name, NULL, SET_##kem, CURVE_##curve, code_point, bits},
 #include "provider/kem/algorithms.def"
 };
 
@@ -61,6 +62,7 @@ void algorithm_init(struct algorithm *algorithm, enum algorithm_id id,
     *algorithm = (struct algorithm){
         .provider = provider,
         .name = row->name,
+        .oid = row->oid,
         .kem = kem,
         .curve = curve,
         .set = row->set,

@@ -39,6 +39,7 @@ struct lengths {
 struct algorithm {
     const struct provider *provider;
     const char *name;
+    const char *oid; /* in key files; NULL for a hybrid, which has none */
     const struct kem *kem;
     const struct curve *curve; /* NULL for a pure KEM */
     enum set_id set;

@@ -21,6 +21,8 @@ const OSSL_ITEM *error_reason_strings(void *provctx)
         {REASON_LIBCRYPTO, "libcrypto call failed"},
         {REASON_WRONG_RESULT, "signature failed its check"},
         {REASON_WEAK_SECRET, "weak shared secret"},
+        {REASON_BAD_KEY_FILE, "malformed key file"},
+        {REASON_NO_KEY_FILE, "key file not supported"},
         {0, NULL},
     };
     (void)provctx;

@@ -14,7 +14,6 @@ static OSSL_FUNC_keymgmt_validate_fn validate;
 static OSSL_FUNC_keymgmt_import_types_fn import_types;
 static OSSL_FUNC_keymgmt_import_fn import_key;
 static OSSL_FUNC_keymgmt_export_types_fn export_types;
-static OSSL_FUNC_keymgmt_export_fn export_key;
 static OSSL_FUNC_keymgmt_gettable_params_fn gettable_params;
 static OSSL_FUNC_keymgmt_get_params_fn get_params;
 static OSSL_FUNC_keymgmt_settable_params_fn settable_params;
@@ -112,7 +111,7 @@ static int import_key(void *keydata, int selection, const OSSL_PARAM params[])
 }
 
 /* Lends the callback those of the selected parts that the key has. Having none is an error. */
-static int export_key(void *keydata, int selection, OSSL_CALLBACK *callback, void *argument)
+int keymgmt_export(void *keydata, int selection, OSSL_CALLBACK *callback, void *argument)
 {
     const struct key *key = keydata;
     const struct lengths *total = &key->algorithm->total;
@@ -213,6 +212,7 @@ static const struct algorithm *algorithm_of(void *provctx, enum algorithm_id id)
     static const OSSL_DISPATCH functions_##name[] = {                                              \
         DISPATCH(KEYMGMT_NEW, new_##name),                                                         \
         DISPATCH(KEYMGMT_FREE, free_key),                                                          \
+        DISPATCH(KEYMGMT_LOAD, decoder_load),                                                      \
         DISPATCH(KEYMGMT_DUP, dup_key),                                                            \
         DISPATCH(KEYMGMT_HAS, has),                                                                \
         DISPATCH(KEYMGMT_MATCH, match),                                                            \
@@ -220,7 +220,7 @@ static const struct algorithm *algorithm_of(void *provctx, enum algorithm_id id)
         DISPATCH(KEYMGMT_IMPORT_TYPES, import_types),                                              \
         DISPATCH(KEYMGMT_IMPORT, import_key),                                                      \
         DISPATCH(KEYMGMT_EXPORT_TYPES, export_types),                                              \
-        DISPATCH(KEYMGMT_EXPORT, export_key),                                                      \
+        DISPATCH(KEYMGMT_EXPORT, keymgmt_export),                                                  \
         DISPATCH(KEYMGMT_GETTABLE_PARAMS, gettable_params),                                        \
         DISPATCH(KEYMGMT_GET_PARAMS, get_params),                                                  \
         DISPATCH(KEYMGMT_SETTABLE_PARAMS, settable_params),                                        \
@@ -235,18 +235,21 @@ static const struct algorithm *algorithm_of(void *provctx, enum algorithm_id id)
 #define HYBRID PURE
 #include "provider/kem/algorithms.def"
 
-#define ENTRY(name, ...) {#name, PROVIDER_PROPERTIES, functions_##name, "Trellis " #name " keys"},
+/* OpenSSL finds the key type of a file by its OID, so that is a second name. */
+#define ENTRY(name, names) {names, PROVIDER_PROPERTIES, functions_##name, "Trellis " #name " keys"},
+#define PURE_ENTRY(name, code_point, bits, oid) ENTRY(name, #name ":" oid)
+#define HYBRID_ENTRY(name, ...) ENTRY(name, #name)
 
 const OSSL_ALGORITHM keymgmt_algorithms[] = {
-#define PURE ENTRY
-#define HYBRID ENTRY
+#define PURE PURE_ENTRY
+#define HYBRID HYBRID_ENTRY
 #include "provider/kem/algorithms.def"
     {NULL, NULL, NULL, NULL},
 };
 
 const OSSL_ALGORITHM keymgmt_algorithms_with_shadows[] = {
-#define PURE ENTRY
-#define HYBRID ENTRY
+#define PURE PURE_ENTRY
+#define HYBRID HYBRID_ENTRY
 #include "provider/kem/algorithms.def"
     {NAMES_RSA, SHADOW_PROPERTIES, shadow_rsa_functions, "Trellis RSA shadows"},
     {NAMES_RSA_PSS, SHADOW_PROPERTIES, shadow_rsa_pss_functions, "Trellis RSA-PSS shadows"},

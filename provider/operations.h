@@ -41,6 +41,14 @@ OSSL_FUNC_keymgmt_gen_settable_params_fn keygen_settable_params;
 OSSL_FUNC_keymgmt_gen_fn keygen_generate;
 OSSL_FUNC_keymgmt_gen_cleanup_fn keygen_cleanup;
 
+/* files/: key files. decoder_load makes a key of what a decoder has found. */
+extern const OSSL_ALGORITHM encoder_algorithms[];
+extern const OSSL_ALGORITHM decoder_algorithms[];
+OSSL_FUNC_keymgmt_load_fn decoder_load;
+
+/* op_keymgmt.c */
+OSSL_FUNC_keymgmt_export_fn keymgmt_export;
+
 /* groups.c */
 OSSL_FUNC_provider_get_capabilities_fn groups_get_capabilities;
 

@@ -116,6 +116,10 @@ static const OSSL_ALGORITHM *query_operation(void *provctx, int operation, int *
         return classic ? exchange_algorithms : NULL;
     case OSSL_OP_KEM:
         return kem_algorithms;
+    case OSSL_OP_ENCODER:
+        return encoder_algorithms;
+    case OSSL_OP_DECODER:
+        return decoder_algorithms;
     default:
         return NULL;
     }
