@@ -6,6 +6,7 @@ set_target_properties(check-vectors PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJEC
 add_library(command_base STATIC
   arguments.c
   command.c
+  hex.c
   json.c
   output_file.c
   text.c
@@ -19,7 +20,10 @@ target_link_libraries(command_base PUBLIC m)
 
 add_executable(trellis_command
   groups.c
+  list.c
   trellis.c
+  vector_file.c
+  vectors.c
   bench/bench.c
   bench/core.c
   bench/machine.c
@@ -34,13 +38,16 @@ set_target_properties(trellis_command PROPERTIES
 string(REPLACE GNU GCC compiler "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
 target_compile_definitions(trellis_command PRIVATE TRELLIS_COMPILER="${compiler}")
 target_link_libraries(trellis_command PRIVATE
-  command_base trellis_static trellis_core ${CMAKE_DL_LIBS})
+  command_base trellis_static trellis_bignum trellis_core ${CMAKE_DL_LIBS})
 install(TARGETS trellis_command)
+configure_file(trellis.1.in ${PROJECT_BINARY_DIR}/trellis.1 @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/trellis.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 if(TRELLIS_PROVIDER)
   find_package(Threads REQUIRED)
   target_sources(trellis_command PRIVATE
     module.c
+    tls_groups.c
     bench/eager_square.c
     bench/evp_steps.c
     bench/handshake.c
@@ -50,11 +57,20 @@ if(TRELLIS_PROVIDER)
     bench/mode_routed.c
     bench/mode_square.c
     bench/mode_tls.c
-    bench/operands.c)
+    bench/operands.c
+    keys/encap.c
+    keys/input.c
+    keys/key_file.c
+    keys/passphrase.c
+    probe/attempt.c
+    probe/network.c
+    probe/probe.c
+    probe/report.c
+    probe/survey.c)
   target_compile_definitions(trellis_command PRIVATE
     TRELLIS_HAVE_OPENSSL OPENSSL_API_COMPAT=30000 OPENSSL_NO_DEPRECATED)
   target_link_libraries(trellis_command PRIVATE
-    trellis_bn_static trellis_bignum OpenSSL::SSL Threads::Threads)
+    trellis_bn_static OpenSSL::SSL Threads::Threads)
 
   # Paths from the command's folder hold wherever the prefix goes.
   get_filename_component(modules "${TRELLIS_MODULES_DIR}" ABSOLUTE

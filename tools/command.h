@@ -32,5 +32,10 @@ void *allocate(size_t count, size_t size);
 
 /* The subcommands. argv[0] is the subcommand's name. */
 enum status bench_main(int argc, char **argv);
+enum status decap_main(int argc, char **argv);
+enum status encap_main(int argc, char **argv);
+enum status list_main(int argc, char **argv);
+enum status probe_main(int argc, char **argv);
+enum status vectors_main(int argc, char **argv);
 
 #endif

@@ -10,6 +10,11 @@ static const struct {
     const char *summary;
     enum status (*run)(int argc, char **argv); /* or WITH_OPENSSL(function) */
 } commands[] = {
+    {"list", "show the groups, and the back ends of this machine", list_main},
+    {"probe", "ask a TLS server which groups it accepts", WITH_OPENSSL(probe_main)},
+    {"encap", "make a secret and its ciphertext for a key file", WITH_OPENSSL(encap_main)},
+    {"decap", "get the secret from a ciphertext with a private key", WITH_OPENSSL(decap_main)},
+    {"vectors", "write test vectors for a KEM", vectors_main},
     {"bench", "time KEMs, signatures, batches and TLS handshakes", bench_main},
 };
 
