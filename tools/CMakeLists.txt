@@ -48,6 +48,24 @@ if(TRELLIS_PROVIDER)
   target_sources(trellis_command PRIVATE
     module.c
     tls_groups.c
+    check/check.c
+    check/directives.c
+    check/file.c
+    check/findings.c
+    check/group_list.c
+    check/haproxy.c
+    check/nginx.c
+    check/nginx_version.c
+    check/provider.c
+    check/read_file.c
+    check/self_test.c
+    check/server.c
+    check/tls.c
+    config/config.c
+    config/offers.c
+    config/plan.c
+    config/section.c
+    config/spelling.c
     bench/eager_square.c
     bench/evp_steps.c
     bench/handshake.c

@@ -32,6 +32,8 @@ void *allocate(size_t count, size_t size);
 
 /* The subcommands. argv[0] is the subcommand's name. */
 enum status bench_main(int argc, char **argv);
+enum status check_main(int argc, char **argv);
+enum status config_main(int argc, char **argv);
 enum status decap_main(int argc, char **argv);
 enum status encap_main(int argc, char **argv);
 enum status list_main(int argc, char **argv);

@@ -15,6 +15,8 @@ static const struct {
     {"encap", "make a secret and its ciphertext for a key file", WITH_OPENSSL(encap_main)},
     {"decap", "get the secret from a ciphertext with a private key", WITH_OPENSSL(decap_main)},
     {"vectors", "write test vectors for a KEM", vectors_main},
+    {"config", "print an openssl.cnf, or the lines for a server", WITH_OPENSSL(config_main)},
+    {"check", "find what keeps a configuration from using Trellis", WITH_OPENSSL(check_main)},
     {"bench", "time KEMs, signatures, batches and TLS handshakes", bench_main},
 };
 

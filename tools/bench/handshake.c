@@ -16,10 +16,9 @@ struct endpoints {
     SSL_CTX *client, *server;
 };
 
-/* A throw-away key, and a certificate that it signs itself. */
-static bool give_certificate(SSL_CTX *server)
+bool handshake_give_certificate(SSL_CTX *server, const char *curve)
 {
-    EVP_PKEY *key = EVP_PKEY_Q_keygen(NULL, NULL, "EC", "P-256");
+    EVP_PKEY *key = EVP_PKEY_Q_keygen(NULL, NULL, "EC", curve);
     X509 *certificate = X509_new();
     X509_NAME *name = X509_NAME_new();
     const bool ok =
@@ -51,7 +50,7 @@ static bool allow_only_full_handshakes(SSL_CTX *context)
 static bool configure(struct endpoints *ends)
 {
     if (!allow_only_full_handshakes(ends->client) || !allow_only_full_handshakes(ends->server) ||
-        !give_certificate(ends->server)) {
+        !handshake_give_certificate(ends->server, "P-256")) {
         libcrypto_complain(ends->group, "setting up TLS, which needs the default provider,");
         return false;
     }
@@ -91,7 +90,7 @@ static bool can_go_on(const SSL *ssl, int result)
     return error == SSL_ERROR_NONE || error == SSL_ERROR_WANT_READ || error == SSL_ERROR_WANT_WRITE;
 }
 
-static bool converse(SSL *client, SSL *server)
+bool handshake_converse(SSL *client, SSL *server)
 {
     BIO *client_end, *server_end;
 
@@ -124,7 +123,7 @@ static bool went_as_asked(SSL *client, SSL *server)
 bool handshake(const struct endpoints *endpoints)
 {
     SSL *client = SSL_new(endpoints->client), *server = SSL_new(endpoints->server);
-    bool ok = client != NULL && server != NULL && converse(client, server);
+    bool ok = client != NULL && server != NULL && handshake_converse(client, server);
 
     if (!ok)
         libcrypto_complain(endpoints->group, "the handshake");

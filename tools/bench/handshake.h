@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#include <openssl/types.h>
+
 struct endpoints;
 
 /* Both ends offer only `group`. Complains and returns NULL if that cannot be. */
@@ -13,5 +15,11 @@ void endpoints_free(struct endpoints *endpoints);
 /* One handshake, with checks of its result. Complains if it fails. Threads may share `endpoints`.
  */
 bool handshake(const struct endpoints *endpoints);
+
+/* For endpoints of the caller's own. These leave the reason for a failure in the error queue. */
+
+/* A throw-away key on `curve`, and a certificate that it signs itself. */
+bool handshake_give_certificate(SSL_CTX *server, const char *curve);
+bool handshake_converse(SSL *client, SSL *server);
 
 #endif

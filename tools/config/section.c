@@ -1,0 +1,118 @@
+#include "tools/config/section.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <openssl/conf.h>
+#include <openssl/provider.h>
+
+#include "tools/command.h"
+#include "tools/config/spelling.h"
+#include "tools/groups.h"
+#include "tools/module.h"
+
+/* A provider cannot list the names in its section, so a misspelt one shows only against this. */
+static const char *const plain_settings[] = {
+    "backend",       "key_pool",  "bignum", "batch",        "batch_max_size",
+    "batch_wait_us", "batch_log", "gpu",    "gpu_min_size", "gpu_timeout_ms",
+};
+
+_Static_assert(COUNT_OF(plain_settings) + GROUP_COUNT <= MAX_SETTINGS, "every setting fits");
+
+static void nearest_setting(const char *name, char nearest[SETTING_NAME_SIZE])
+{
+    char code_points[GROUP_COUNT][SETTING_NAME_SIZE];
+    struct guess guess = {.typed = name};
+
+    for (size_t i = 0; i < COUNT_OF(plain_settings); i++)
+        guess_consider(&guess, plain_settings[i]);
+    for (size_t i = 0; i < GROUP_COUNT; i++) {
+        snprintf(code_points[i], sizeof code_points[i], CODE_POINT_PREFIX "%s", groups[i].name);
+        guess_consider(&guess, code_points[i]);
+    }
+    snprintf(nearest, SETTING_NAME_SIZE, "%s", guess.nearest != NULL ? guess.nearest : "");
+}
+
+static size_t place_of(const struct section *section, const char *name)
+{
+    size_t i = 0;
+
+    while (i < section->count && strcmp(section->settings[i].name, name) != 0)
+        i++;
+    return i;
+}
+
+bool section_set(struct section *section, const char *name, const char *value,
+                 char meant[SETTING_NAME_SIZE])
+{
+    nearest_setting(name, meant);
+    if (*meant == '\0' || strcmp(name, meant) != 0)
+        return false;
+    const size_t i = place_of(section, name);
+    memcpy(section->settings[i].name, meant, strlen(meant) + 1);
+    section->settings[i].value = value;
+    section->count += i == section->count;
+    return true;
+}
+
+const char *section_get(const struct section *section, const char *name)
+{
+    const size_t i = place_of(section, name);
+
+    return i < section->count ? section->settings[i].value : NULL;
+}
+
+/* Between quotes, only the quote and the backslash are special. A line break cannot be there. */
+static void write_line(FILE *to, const char *name, const char *value)
+{
+    const bool bare = value[strspn(value, "0123456789abcdefghijklmnopqrstuvwxyz")] == '\0';
+
+    fprintf(to, "%s = %s", name, bare ? "" : "\"");
+    for (; *value != '\0'; value++) {
+        if (*value == '\n' || *value == '\r')
+            fprintf(to, "\"\\%c\"", *value == '\n' ? 'n' : 'r');
+        else
+            fprintf(to, "%s%c", *value == '"' || *value == '\\' ? "\\" : "", *value);
+    }
+    fputs(bare ? "\n" : "\"\n", to);
+}
+
+void section_write(FILE *to, const struct section *section)
+{
+    write_line(to, "module", section->module);
+    for (size_t i = 0; i < section->count; i++)
+        write_line(to, section->settings[i].name, section->settings[i].value);
+}
+
+CONF *conf_from_text(OSSL_LIB_CTX *context, const char *text)
+{
+    CONF *conf = NCONF_new_ex(context, NULL);
+    BIO *in = BIO_new_mem_buf(text, -1);
+    long line;
+
+    if (conf == NULL || in == NULL || NCONF_load_bio(conf, in, &line) <= 0) {
+        NCONF_free(conf);
+        conf = NULL;
+    }
+    BIO_free(in);
+    return conf;
+}
+
+OSSL_PROVIDER *section_load(OSSL_LIB_CTX *context, const struct section *section)
+{
+    char *text = NULL;
+    size_t length;
+    FILE *to = open_memstream(&text, &length);
+
+    if (to == NULL)
+        return NULL;
+    fputs("openssl_conf = trial.init\n[trial.init]\nproviders = trial.providers\n"
+          "[trial.providers]\n" MODULE_NAME " = trial.section\n[trial.section]\n",
+          to);
+    section_write(to, section);
+    CONF *conf = fclose(to) == 0 ? conf_from_text(context, text) : NULL;
+    const bool known = conf != NULL && CONF_modules_load(conf, NULL, 0) > 0;
+    NCONF_free(conf);
+    free(text);
+    return known ? OSSL_PROVIDER_load(context, MODULE_NAME) : NULL;
+}
