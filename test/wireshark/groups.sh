@@ -60,8 +60,8 @@ for group in "${all_groups[@]}"; do
 done
 stop_server
 
-expect_dissection "names, code points and lengths" "$(expected_names)" \
-  trellis.group '.group .code_point .curve .kem .length .wrong_length'
+expect_equal "names, code points and lengths" "$(expected_names)" \
+  "$(dissect trellis.group '.group .code_point .curve .kem .length .wrong_length' -2)"
 expect_equal "the fields of each share" "$(for group in "${all_groups[@]}"; do
   expected_parts "$group" client && expected_parts "$group" server
 done)" "$(dissected_parts)"
@@ -76,5 +76,5 @@ expect_equal "no complaint, not even of the relay's checksums" "" \
 
 expect_equal "the dissector's table has no other row" \
   "$(for group in "${all_groups[@]}"; do echo "$group ${code_point_of[$group]}"; done)" \
-  "$(HOME=$work tshark -G defaultprefs -X "lua_script:$root/tools/wireshark/trellis.lua" 2>&1 |
+  "$(run_tshark -G defaultprefs -X "lua_script:$dissector" 2>&1 |
     sed -n 's/^#trellis\.code_point\.\(.*\):/\1/p')"

@@ -18,6 +18,6 @@ handshake x25519_saber
 stop_server
 
 expect_equal "tshark loads the installed dissector" x25519_saber \
-  "$(HOME=$work tshark -n -r "$capture" -d "tcp.port==$captured_port,tls" \
+  "$(run_tshark -n -r "$capture" -d "tcp.port==$captured_port,tls" \
     -Y trellis.server_share -T fields -e trellis.group 2>/dev/null)"
 expect_equal "two copies dissect a share once" x25519_saber "$(dissect trellis.server_share .group)"

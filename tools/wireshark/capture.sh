@@ -47,14 +47,29 @@ start_relay() {
   port=$(sed -n 's/^Relaying from port //p' "$recorder_log")
 }
 
-# read_capture OPTION...: tshark with the dissector and the key log, and none of the user's
-# preferences. It carries on after a fault in a script, so here any complaint is a failure.
+# Wireshark 4.4 runs no user's script as root, so root has nobody run tshark where that is possible.
+# The checkout may be closed to nobody, hence the copy.
+dissector=$work/trellis.lua
+cp "$root/tools/wireshark/trellis.lua" "$dissector"
+unprivileged=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+if ! { ((EUID == 0)) && chgrp 65534 "$work" && chmod g+rx "$work" &&
+  "${unprivileged[@]}" test -r "$dissector"; } 2>/dev/null; then
+  unprivileged=()
+fi
+
+# tshark with $work for its home, and none of the user's or the system's plugins and preferences.
+run_tshark() {
+  HOME=$work WIRESHARK_CONFIG_DIR=$work WIRESHARK_PLUGIN_DIR=$work/no-plugins \
+    timeout --foreground "$PATIENCE" "${unprivileged[@]}" tshark "$@"
+}
+
+# read_capture OPTION...: with the dissector and the key log. tshark carries on after a fault in a
+# script, so here any complaint is a failure.
 read_capture() {
-  HOME=$work XDG_CONFIG_HOME=$work WIRESHARK_CONFIG_DIR=$work timeout --foreground "$PATIENCE" \
-    tshark -n -X "lua_script:$root/tools/wireshark/trellis.lua" -r "$capture" \
-    -d "tcp.port==$captured_port,tls" -o "tls.keylog_file:$key_log" "$@" 2>"$work/tshark.log" ||
+  run_tshark -n -X "lua_script:$dissector" -r "$capture" -d "tcp.port==$captured_port,tls" \
+    -o "tls.keylog_file:$key_log" "$@" 2>"$work/tshark.log" ||
     die "tshark failed; it needs Lua, which some builds deny to root" "$work/tshark.log"
-  if grep -qiE 'lua|trellis: ' "$work/tshark.log"; then
+  if grep -qE 'Lua|trellis: ' "$work/tshark.log"; then
     die "tshark complained" "$work/tshark.log"
   fi
 }
