@@ -1,6 +1,6 @@
 # The trellis command. No test here depends on how long anything takes.
 
-foreach(unit statistics text trial)
+foreach(unit output_file statistics text trial)
   add_cmocka_test(test_command_${unit} test_${unit}.c)
   target_link_libraries(test_command_${unit} PRIVATE command_base)
 endforeach()
@@ -12,4 +12,23 @@ foreach(script modes formats errors bignum)
   add_test(NAME bench_${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bench_${script}.sh
                                         ${PROJECT_BINARY_DIR} $<TARGET_FILE:test_peer>)
   set_tests_properties(bench_${script} PROPERTIES TIMEOUT 300)
+endforeach()
+
+add_library(rival_provider MODULE rival.c)
+target_link_libraries(rival_provider PRIVATE OpenSSL::Crypto)
+
+foreach(script check_openssl check_servers config_errors)
+  add_test(NAME ${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh
+                                  ${PROJECT_BINARY_DIR} $<TARGET_FILE:rival_provider>)
+  set_tests_properties(${script} PROPERTIES TIMEOUT 300)
+endforeach()
+
+# These run openssl too, as the end-to-end tests do. The argument is for command_module.
+get_directory_property(environment DIRECTORY ../e2e DEFINITION environment)
+get_directory_property(lib_from_bin DIRECTORY ${PROJECT_SOURCE_DIR}/tools DEFINITION lib_from_bin)
+foreach(script files help keys list module probe vectors)
+  add_test(NAME command_${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command_${script}.sh
+                                          bin/${lib_from_bin}/ossl-modules)
+  set_tests_properties(command_${script} PROPERTIES
+    SKIP_RETURN_CODE 77 TIMEOUT 300 ENVIRONMENT "${environment}")
 endforeach()

@@ -193,7 +193,8 @@ static void load(struct check *check)
         char line[256];
 
         ERR_peek_last_error_data(&where, NULL);
-        snprintf(line, sizeof line, "%s", where);
+        const char *code = strstr(where, " retcode=");
+        snprintf(line, sizeof line, "%.*s", code != NULL ? (int)(code - where) : INT_MAX, where);
         found(check->findings, LEVEL_ERROR, "file-refused",
               "OpenSSL gives up on [%s] at \"%s\": %s", check->init, line, openssl_reason());
         fix(check->findings, "correct that line or the section that it names: the lines after it "

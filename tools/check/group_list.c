@@ -240,7 +240,7 @@ void list_try(struct check *check, const char *where, const char *list, enum rol
     } else {
         found(check->findings, LEVEL_ERROR, "handshake-failed", "%s: a handshake on %s fails: %s",
               where, wanted->name, openssl_reason());
-        fix(check->findings, "check the list, and the other lines of the system_default section");
+        fix(check->findings, "look in openssl.cnf for the line that OpenSSL's reason points to");
     }
     SSL_CTX_free(client);
     SSL_CTX_free(server);

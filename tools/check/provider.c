@@ -111,9 +111,8 @@ static void fix_module(const struct check *check, const struct entry *entry)
 static void explain_refusal(const struct check *check, const struct entry *entry,
                             const struct section *section)
 {
-    /* Errors of a provider that failed to load lose their reason's text, and keep their detail. */
     const char *detail = "";
-    const bool from_provider = ERR_GET_LIB(ERR_peek_error_data(&detail, NULL)) >= ERR_LIB_USER;
+    const bool from_provider = ERR_GET_LIB(ERR_peek_error_data(&detail, NULL)) == ERR_LIB_PROV;
 
     if (from_provider && strstr(detail, "TRELLIS_BACKEND") == detail) {
         found(check->findings, LEVEL_ERROR, "backend-variable",

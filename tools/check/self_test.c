@@ -98,8 +98,7 @@ static bool test_kem(struct check *check, const struct group *group)
     if (fault != NULL) {
         found(check->findings, LEVEL_ERROR, "self-test-failed", "%s fails in %s: %s", group->name,
               fault, openssl_reason());
-        fix(check->findings, "check the file's random section if it has one; otherwise try "
-                             "`backend = portable`, and report this as a bug");
+        fix(check->findings, "try `backend = portable`, and report this as a bug");
     }
     EVP_PKEY_CTX_free(context);
     EVP_PKEY_free(key);

@@ -6,6 +6,14 @@
 
 #include "tools/check/group_list.h"
 
+/* With no context to try a value on, only the name can be judged. */
+static bool is_refused(SSL_CONF_CTX *commands, const SSL_CTX *context, const char *name,
+                       const char *value)
+{
+    return context != NULL ? SSL_CONF_cmd(commands, name, value) <= 0
+                           : SSL_CONF_cmd_value_type(commands, name) == SSL_CONF_TYPE_UNKNOWN;
+}
+
 /* The list in force, or NULL. Each line is tried as libssl does, which reports no failure. */
 static const char *read_commands(struct check *check, const char *heading, SSL_CTX *context)
 {
@@ -24,8 +32,8 @@ static const char *read_commands(struct check *check, const char *heading, SSL_C
 
         if (strcasecmp(name, "Groups") == 0 || strcasecmp(name, "Curves") == 0) {
             list = line->value;
-        } else if (SSL_CONF_cmd(commands, name, line->value) <= 0) {
-            found(check->findings, LEVEL_WARNING, "tls-line-refused",
+        } else if (is_refused(commands, context, name, line->value)) {
+            found(check->findings, LEVEL_ERROR, "tls-line-refused",
                   "libssl refuses `%s = %s` in [%s]", name, line->value, heading);
             fix(check->findings, "correct it as SSL_CONF_cmd(3) says; the groups go in `Groups`");
         }
