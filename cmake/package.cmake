@@ -20,9 +20,14 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION utils)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openssl, tshark | wireshark")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+
+# CPack can write shlibs itself, but then warns about the modules, which have no soname.
+set(control ${PROJECT_BINARY_DIR}/debian)
+set(dependency "${PROJECT_NAME} (>= ${PROJECT_VERSION})")
+file(WRITE ${control}/shlibs "libtrellis 0 ${dependency}\nlibtrellis-bn 0 ${dependency}\n")
+file(WRITE ${control}/triggers "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${control}/shlibs ${control}/triggers)
 
 include(CPack)
