@@ -37,6 +37,19 @@ static size_t read_up_to(BIO *in, uint8_t *bytes, size_t len)
     return done;
 }
 
+/* Never past the end of a short structure: a pipe or a socket cannot take bytes back. */
+static struct der read_start(BIO *in, uint8_t bytes[FORMAT_HEAD_BYTES])
+{
+    const size_t header = 2; /* a tag, and a length or the size of a long one */
+    size_t len = read_up_to(in, bytes, header);
+
+    if (len == header) {
+        const size_t room = FORMAT_HEAD_BYTES - header;
+        len += read_up_to(in, bytes + header, bytes[1] < room ? bytes[1] : room);
+    }
+    return (struct der){bytes, len};
+}
+
 /* Of an oversized structure, the start is enough for format_parse to refuse it. */
 static bool read_rest(struct input *input, BIO *in, struct der start)
 {
@@ -62,7 +75,7 @@ enum input_verdict input_read_der(struct input *input, const struct provider *pr
     if (in == NULL)
         return INPUT_FAILED;
 
-    const struct der start = {bytes, read_up_to(in, bytes, sizeof bytes)};
+    const struct der start = read_start(in, bytes);
     if (recognise(input, provider, start, selection))
         verdict = read_rest(input, in, start) ? INPUT_FOUND : INPUT_FAILED;
     OPENSSL_cleanse(bytes, sizeof bytes);

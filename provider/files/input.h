@@ -17,7 +17,7 @@ struct input {
     size_t buffer_len;
 };
 
-/* Reads one structure and no further, unless it is too short to be a key. */
+/* Reads one structure and no further. Of a foreign one it reads only the start. */
 enum input_verdict input_read_der(struct input *input, const struct provider *provider,
                                   OSSL_CORE_BIO *core_in, int selection);
 

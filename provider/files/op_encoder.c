@@ -12,6 +12,7 @@
 #include "provider/random.h"
 
 #define SALT_BYTES 16
+#define PEM_LINE_BYTES 48
 
 enum structure { PRIVATE, ENCRYPTED, PUBLIC, TEXT };
 
@@ -153,7 +154,23 @@ static bool check_written(const struct encoder *encoder, bool ok)
     return ok;
 }
 
-/* Not i2d_..._bio and PEM_write_bio_..., some of which free their copy of the DER unwiped. */
+/* PEM_write_bio would leave the last bytes of the key in memory that it frees. */
+static bool write_pem(BIO *out, const char *label, const uint8_t *der, int len)
+{
+    uint8_t line[PEM_LINE_BYTES / 3 * 4 + 1];
+    bool ok = BIO_printf(out, "-----BEGIN %s-----\n", label) > 0;
+
+    for (int done = 0; ok && done < len; done += PEM_LINE_BYTES) {
+        const int left = len - done;
+        int used = EVP_EncodeBlock(line, der + done, left < PEM_LINE_BYTES ? left : PEM_LINE_BYTES);
+        line[used++] = '\n';
+        ok = BIO_write(out, line, used) == used;
+    }
+    OPENSSL_cleanse(line, sizeof line);
+    return ok && BIO_printf(out, "-----END %s-----\n", label) > 0;
+}
+
+/* Not i2d_..._bio, which frees its copy of the DER unwiped. */
 static bool write_object(const struct encoder *encoder, BIO *out, const char *label,
                          const void *object, const ASN1_ITEM *type)
 {
@@ -162,8 +179,8 @@ static bool write_object(const struct encoder *encoder, BIO *out, const char *la
     if (len <= 0)
         return check_written(encoder, false);
 
-    const bool ok = encoder->pem ? PEM_write_bio(out, label, "", der, len) > 0
-                                 : BIO_write(out, der, len) == len;
+    const bool ok =
+        encoder->pem ? write_pem(out, label, der, len) : BIO_write(out, der, len) == len;
     OPENSSL_clear_free(der, (size_t)len);
     return check_written(encoder, ok);
 }

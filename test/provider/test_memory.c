@@ -3,7 +3,7 @@
 
 #include <openssl/crypto.h>
 
-#include "test/provider/fixture.h"
+#include "test/provider/files.h"
 
 enum { NEEDLE_BYTES = 16 };
 
@@ -97,6 +97,13 @@ static void freed_memory_holds_no_secret(void **state)
     assert_true(decapsulate(f->libctx, key, &ciphertext, &secret));
     EVP_PKEY_CTX_free(start_encapsulation(f->libctx, key, &f->ikme));
     EVP_PKEY_free(EVP_PKEY_dup(key));
+    if (is_pure(f->row)) {
+        /* Only writing: in reading, OpenSSL's own decoders free copies of the file unwiped. */
+        struct bytes file;
+        assert_true(encode_key(key, EVP_PKEY_KEYPAIR, "DER", NULL, &file));
+        assert_true(encode_key(key, EVP_PKEY_KEYPAIR, "PEM", NULL, &file));
+        assert_true(encode_key(key, EVP_PKEY_KEYPAIR, "PEM", "passphrase", &file));
+    }
     EVP_PKEY_free(key);
     assert_null(import(f->libctx, f->name, EVP_PKEY_KEYPAIR,
                        PARAMS(BYTES("priv", &f->private_key), BYTES("pub", &wrong))));
