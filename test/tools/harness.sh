@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 
 source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/common.sh"
+source "$root/test/tools/assertions.sh"
 
 trellis=$1/trellis
 # shellcheck disable=SC2034 # for the scripts that source this file
@@ -12,11 +13,6 @@ unset TRELLIS_BACKEND
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work" || exit
-
-# holds FILTER [JQ_ARGUMENT...]: the filter is true of report.json.
-holds() {
-  jq --exit-status "$@" report.json >/dev/null || die "not true of the report: $1" report.json
-}
 
 # bench ARGUMENT...: one round in every format, with the checks that hold in every mode.
 bench() {
@@ -32,14 +28,4 @@ bench() {
     and (.baseline == null) == (.speedup == null))'
   holds ".rows | length == $(wc -l <report.csv) - 1"
   xmllint --noout report.svg
-}
-
-# refuses STATUS TEXT ARGUMENT...: the command exits so, says TEXT on stderr, and prints nothing.
-refuses() {
-  local wanted=$1 text=$2 status=0
-  shift 2
-  "$trellis" "$@" >output 2>errors || status=$?
-  if [[ $status != "$wanted" || -s output ]] || ! grep -qF -- "$text" errors; then
-    die "trellis $*: wanted status $wanted and '$text', got $status" errors
-  fi
 }

@@ -157,7 +157,8 @@ static bool take_pem(struct search *search, BIO *text)
                 return failure("%s: a PEM block is truncated or damaged: %s", search->name,
                                openssl_reason());
             return blocks > 0 ||
-                   failure("%s: the -----BEGIN line must stand alone, unindented", search->name);
+                   failure("%s: the -----BEGIN line must be unindented, and end in LF or CRLF",
+                           search->name);
         }
 
         const bool ok = take_block(search, label, der, len);

@@ -58,17 +58,23 @@ uint64_t deadline_in(double seconds)
     return clock_nanoseconds() + (uint64_t)(seconds * 1e9);
 }
 
-/* Looks at the clock first, so that a server which never stops sending runs out of time too. */
+static bool in_time(uint64_t deadline)
+{
+    errno = ETIMEDOUT;
+    return clock_nanoseconds() < deadline;
+}
+
 static bool await(int socket, short events, uint64_t deadline)
 {
     struct pollfd wanted = {.fd = socket, .events = events};
 
-    for (uint64_t now = clock_nanoseconds(); now < deadline; now = clock_nanoseconds()) {
-        const int ready = poll(&wanted, 1, (int)((deadline - now) / 1000000 + 1));
+    do {
+        const uint64_t now = clock_nanoseconds();
+        const int ready =
+            poll(&wanted, 1, now < deadline ? (int)((deadline - now) / 1000000 + 1) : 0);
         if (ready > 0 || (ready < 0 && errno != EINTR))
             return ready > 0;
-    }
-    errno = ETIMEDOUT;
+    } while (in_time(deadline));
     return false;
 }
 
@@ -123,7 +129,8 @@ bool network_send(int socket, const char *bytes, size_t len, uint64_t deadline)
 
 ssize_t network_receive(int socket, uint8_t *bytes, size_t size, uint64_t deadline)
 {
-    while (await(socket, POLLIN, deadline)) {
+    /* The clock comes first, so that a server which never stops sending runs out of time too. */
+    while (in_time(deadline) && await(socket, POLLIN, deadline)) {
         const ssize_t got = recv(socket, bytes, size, 0);
         if (got >= 0 || errno != EAGAIN)
             return got;
