@@ -31,8 +31,10 @@ expect_key "pkcs8 -topk8" key.pem -in encrypted.der -passin pass:other
 expect_equal "-check" "Key is valid" "$(run_openssl pkey -in key.pem -check -noout)"
 expect_equal "-pubcheck" "Key is valid" "$(run_openssl pkey -pubin -in pub.pem -pubcheck -noout)"
 
+echo "keyUsage = keyEncipherment" >usage.cnf
 for set in saber ntru_hrss701 lizarmong_strong; do
-  run_openssl x509 -new -subj /CN=kem -key "$rsa" -force_pubkey "$kept/$set.pub.pem" -out cert.pem
+  run_openssl x509 -new -subj /CN=kem -key "$rsa" -force_pubkey "$kept/$set.pub.pem" \
+    -extfile usage.cnf -out cert.pem
   expect_equal "$set in a certificate" "$(<"$kept/$set.pub.pem")" \
     "$(run_openssl x509 -in cert.pem -pubkey -noout)"
 done
