@@ -16,6 +16,7 @@ edit 's/^trellis =/pq =/; s/^Groups/1.curves/'
 finds '' 'agrees on x25519_saber'
 add tls_section 'CipherString = DEFAULT:@SECLEVEL=4' 'SignatureAlgorithms = RSA-PSS+SHA384' \
   'VerifyMode = Peer' 'MaxProtocol = TLSv1.3'
+sed -i /^config_diagnostics/d openssl.cnf # with it, 3.5 lets no server start on VerifyMode = Peer
 finds '' 'agrees on x25519_saber'
 add openssl_init 'alg_section = algorithms' '[algorithms]' 'default_properties = ?fips=yes'
 finds '' 'agrees on x25519_saber'

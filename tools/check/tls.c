@@ -79,7 +79,6 @@ void check_tls(struct check *check, bool server_given)
               "[%s] turns off TLS 1.3, the only version that has these groups", heading);
         fix(check->findings, "remove the MaxProtocol or Protocol line");
     }
-    SSL_CTX_free(context);
 
     if (list != NULL)
         snprintf(where, sizeof where, "Groups in [%s]", heading);
@@ -88,10 +87,12 @@ void check_tls(struct check *check, bool server_given)
     if (sound && check->groups_on) {
         list_try(check, where, list, ROLE_CLIENT);
     } else if (sound && !server_given) {
-        try_any_group(check);
+        if (context != NULL || check->findings->totals[LEVEL_ERROR] == 0)
+            try_any_group(check);
         found(check->findings, LEVEL_WARNING, "no-group",
               "the file turns on none of the groups, so only programs that list one will use it");
         fix(check->findings, "list one in the program, or add the ssl_conf and Groups lines that "
                              "`trellis config` prints");
     }
+    SSL_CTX_free(context);
 }

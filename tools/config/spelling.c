@@ -39,7 +39,7 @@ void guess_consider(struct guess *guess, const char *candidate)
     if (typed_len > LONGEST || candidate_len > LONGEST)
         return;
     const size_t distance = edits(guess->typed, typed_len, candidate, candidate_len);
-    const bool close = 5 * distance <= 2 * MAX(typed_len, candidate_len);
+    const bool close = 4 * distance <= MAX(typed_len, candidate_len);
     if (close && (guess->nearest == NULL || distance < guess->distance)) {
         guess->nearest = candidate;
         guess->distance = distance;
