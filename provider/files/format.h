@@ -52,7 +52,7 @@ static inline bool format_wraps_public_key(const struct algorithm *algorithm)
 /* parse.c. False, with no error, if `start` is not the start of a key with one of our OIDs. */
 bool format_recognise(const struct provider *provider, struct der start, struct format_head *head);
 
-/* Checks the structure and the key in it. Bytes after the structure are ignored. */
+/* Checks the structure and the key in it. */
 struct key *format_parse(const struct key_file *file);
 
 /* build.c. The key is a pure KEM's, and has the part. A failure gives NULL and raises no error. */

@@ -117,27 +117,43 @@ static void free_checker(void *ctx)
     (void)ctx;
 }
 
-static bool passes(struct input *input, enum input_verdict verdict)
+static bool passes(const struct key_file *file)
 {
-    struct key *key = verdict == INPUT_FOUND ? format_parse(&input->file) : NULL;
-    const bool ok = verdict == INPUT_FOREIGN || key != NULL;
+    struct key *key = format_parse(file);
+    const bool ok = key != NULL;
 
     key_free(key);
-    input_release(input);
+    return ok;
+}
+
+static int check_pem(void *ctx, OSSL_CORE_BIO *in, int selection, OSSL_CALLBACK *callback,
+                     void *argument, OSSL_PASSPHRASE_CALLBACK *ask, void *ask_argument)
+{
+    struct input input = {0};
+    const enum input_verdict verdict = input_read_pem(&input, ctx, in, selection);
+    const bool ok = verdict == INPUT_FOUND ? passes(&input.file) : verdict == INPUT_FOREIGN;
+    (void)callback, (void)argument, (void)ask, (void)ask_argument;
+
+    input_release(&input);
+    return ok;
+}
+
+/* A chain with a selection has the key's own decoder, which is left to fail in decoder_load. */
+static int check_der(void *ctx, OSSL_CORE_BIO *in, int selection, OSSL_CALLBACK *callback,
+                     void *argument, OSSL_PASSPHRASE_CALLBACK *ask, void *ask_argument)
+{
+    struct input input = {0};
+    const enum input_verdict verdict = input_read_der(&input, ctx, in, selection);
+    bool ok = verdict != INPUT_FAILED;
+    (void)callback, (void)argument, (void)ask, (void)ask_argument;
+
+    if (verdict == INPUT_FOUND && (selection == 0 || input.file.head.algorithm == NULL))
+        ok = passes(&input.file);
+    input_release(&input);
     return ok;
 }
 
 #define CHECKER(form)                                                                              \
-    static int check_##form(void *ctx, OSSL_CORE_BIO *in, int selection, OSSL_CALLBACK *callback,  \
-                            void *argument, OSSL_PASSPHRASE_CALLBACK *ask, void *ask_argument)     \
-    {                                                                                              \
-        struct input input = {0};                                                                  \
-        (void)callback;                                                                            \
-        (void)argument;                                                                            \
-        (void)ask;                                                                                 \
-        (void)ask_argument;                                                                        \
-        return passes(&input, input_read_##form(&input, ctx, in, selection));                      \
-    }                                                                                              \
     static const OSSL_DISPATCH form##_checker[] = {                                                \
         DISPATCH(DECODER_NEWCTX, new_checker),                                                     \
         DISPATCH(DECODER_FREECTX, free_checker),                                                   \

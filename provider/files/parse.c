@@ -214,6 +214,10 @@ static bool check_head(const struct key_file *file)
         RAISE(head->provider, REASON_BAD_KEY_FILE,
               "%s: the key is truncated: only %zu of its %zu bytes are there",
               head->algorithm->name, file->der.len, head->declared_len);
+    else if (head->declared_len < file->der.len) /* a PEM line that was pasted twice, say */
+        RAISE(head->provider, REASON_BAD_KEY_FILE,
+              "%s: the key is oversized: it has %zu bytes, but claims %zu", head->algorithm->name,
+              file->der.len, head->declared_len);
     else
         return true;
     return false;
@@ -222,7 +226,7 @@ static bool check_head(const struct key_file *file)
 struct key *format_parse(const struct key_file *file)
 {
     const struct algorithm *algorithm = file->head.algorithm;
-    struct der fields = {file->der.bytes, file->head.declared_len};
+    struct der fields = file->der;
     struct key_material material = {0};
 
     if (!check_head(file) ||

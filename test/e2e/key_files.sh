@@ -61,6 +61,8 @@ head -n 5 key.pem >bad.pem
 expect_refusal 'ntru_hrss701: the PEM block is truncated' pkey -in bad.pem
 sed 5d pub.pem >bad.pem
 expect_refusal 'truncated: only 1114 of its 1162 bytes' pkey -pubin -in bad.pem
+sed 5p pub.pem >bad.pem
+expect_refusal 'oversized: it has 1210 bytes, but claims 1162' pkey -pubin -in bad.pem
 head -c 500 key.der >bad.der
 expect_refusal 'truncated: only 500 of its 1480 bytes' pkey -in bad.der
 sed '3{h;d};4G' "$kept/saber.key.pem" >bad.pem

@@ -3,15 +3,20 @@
 
 #include "test/provider/files.h"
 
+/* Whether or not the caller says which part it expects: different decoders find the fault. */
 static void assert_refused(const struct fixture *f, const struct bytes *der, const char *cause)
 {
-    const char *text = "";
+    const size_t first_field = 2 + (der->data[1] & 0x7f);
+    const int part = der->data[first_field] == 0x02 ? EVP_PKEY_KEYPAIR : EVP_PKEY_PUBLIC_KEY;
 
-    assert_null(decode_key(f->libctx, 0, NULL, der));
-    ERR_peek_last_error_data(&text, NULL);
-    if (strstr(text, cause) == NULL)
-        fail_msg("expected '%s', but got '%s'", cause, text);
-    assert_int_not_equal(take_error()[0], '('); /* neither none nor several */
+    for (int selection = 0; selection <= part; selection += part) {
+        const char *text = "";
+        assert_null(decode_key(f->libctx, selection, NULL, der));
+        ERR_peek_last_error_data(&text, NULL);
+        if (strstr(text, cause) == NULL)
+            fail_msg("expected '%s', but got '%s'", cause, text);
+        assert_int_not_equal(take_error()[0], '('); /* neither none nor several */
+    }
 }
 
 static void assert_fields_refused(const struct fixture *f, const struct fields *fields,
