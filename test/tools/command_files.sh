@@ -35,6 +35,12 @@ refuses 2 'has 1087 bytes' "${decap[@]}" --ciphertext <(head -c -1 ct) --secret 
 head -c 1088 /dev/zero | "$trellis" "${decap[@]}" --ciphertext - --secret rejected
 if cmp -s rejected sent; then die "a wrong ciphertext gave the secret"; fi
 
+if python3 "$root/test/tools/terminal.py" '' "$trellis" "${encap[@]}" --ciphertext none \
+  --secret - >screen; then
+  die "raw bytes went to a terminal"
+fi
+expect_line "a terminal gets no raw bytes" 'add --hex' screen
+
 ln saber.pem hard.pem
 ln -s nowhere dangling
 refuses 2 'would overwrite' "${encap[@]}" --ciphertext ./saber.pem --secret none

@@ -32,4 +32,4 @@ wait_until test -s ".trellis.$writer.0.tmp"
 kill "$writer"
 if wait "$writer"; then die "the signal did not end the command"; fi
 expect_equal "the old file" old "$(<kept.txt)"
-leaves_nothing
+leaves_nothing absent
