@@ -62,7 +62,6 @@ if(TRELLIS_PROVIDER)
     check/server.c
     check/tls.c
     config/config.c
-    config/offers.c
     config/plan.c
     config/section.c
     config/spelling.c

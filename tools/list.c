@@ -1,5 +1,6 @@
 /* `trellis list`: the groups, and the back ends of this machine. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include <trellis/kem.h>
 
@@ -10,7 +11,6 @@
 #include "tools/text.h"
 
 #ifdef TRELLIS_HAVE_OPENSSL
-#include <openssl/params.h>
 #include <openssl/provider.h>
 
 #include "tools/module.h"
@@ -39,9 +39,7 @@ struct listing {
 #ifdef TRELLIS_HAVE_OPENSSL
 static void apply_configuration(struct listing *listing)
 {
-    static struct tls_groups announced;
-    char *backend = NULL;
-    OSSL_PARAM params[] = {OSSL_PARAM_utf8_ptr("backend", &backend, 0), OSSL_PARAM_END};
+
     OSSL_PROVIDER *provider = OSSL_PROVIDER_available(NULL, MODULE_NAME)
                                   ? OSSL_PROVIDER_try_load(NULL, MODULE_NAME, 1)
                                   : NULL;
@@ -49,13 +47,13 @@ static void apply_configuration(struct listing *listing)
     if (provider == NULL)
         return;
     listing->configured = true;
-    tls_groups_collect(&announced);
+    struct tls_groups *announced = tls_groups_new(NULL);
     for (size_t i = 0; i < GROUP_COUNT; i++) {
-        const struct tls_group *group = tls_groups_find(&announced, groups[i].name);
+        const struct tls_group *group = tls_groups_find(announced, groups[i].name);
         listing->code_points[i] = group != NULL ? group->code_point : SWITCHED_OFF;
     }
-    if (OSSL_PROVIDER_get_params(provider, params) && backend != NULL)
-        backend_from_name(backend, &listing->backend);
+    free(announced);
+    backend_from_name(provider_text(provider, "backend"), &listing->backend);
     OSSL_PROVIDER_unload(provider);
 }
 #endif

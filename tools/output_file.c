@@ -90,6 +90,16 @@ static bool name_beside(char name[PATH_MAX], const char *target)
                     serial++) < PATH_MAX;
 }
 
+/* A server that could read the old file must be able to read the new, as far as we may arrange. */
+static void inherit_access(int descriptor, const char *target)
+{
+    struct stat old;
+
+    if (stat(target, &old) == 0 && (fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
+                                    fchown(descriptor, (uid_t)-1, old.st_gid) == 0))
+        fchmod(descriptor, old.st_mode & 0777);
+}
+
 static int create_temporary(struct output_file *file, enum output_kind kind)
 {
     if (!resolve(file->target, file->path) || !name_beside(file->temporary, file->target))
@@ -97,8 +107,11 @@ static int create_temporary(struct output_file *file, enum output_kind kind)
 
     const int descriptor =
         open(file->temporary, O_WRONLY | O_CREAT | O_EXCL, kind == OUTPUT_SECRET ? 0600 : 0666);
-    if (descriptor >= 0)
-        watch(file->temporary);
+    if (descriptor < 0)
+        return -1;
+    watch(file->temporary);
+    if (kind == OUTPUT_PUBLIC)
+        inherit_access(descriptor, file->target);
     return descriptor;
 }
 

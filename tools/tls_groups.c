@@ -1,5 +1,7 @@
 #include "tools/tls_groups.h"
 
+#include <stdio.h>
+#include <string.h>
 #include <strings.h>
 
 #include <openssl/core_names.h>
@@ -7,7 +9,40 @@
 #include <openssl/prov_ssl.h>
 #include <openssl/provider.h>
 
+#include "tools/command.h"
+#include "tools/config/spelling.h"
 #include "tools/groups.h"
+
+struct gathering {
+    struct tls_groups *offers;
+    const OSSL_PROVIDER *provider;
+};
+
+const char *provider_text(const OSSL_PROVIDER *provider, const char *name)
+{
+    char *text = NULL;
+    OSSL_PARAM params[] = {OSSL_PARAM_utf8_ptr(name, &text, 0), OSSL_PARAM_END};
+
+    return OSSL_PROVIDER_get_params(provider, params) && text != NULL ? text : "";
+}
+
+bool provider_is_ours(const OSSL_PROVIDER *provider)
+{
+    return strcmp(provider_text(provider, OSSL_PROV_PARAM_NAME), "Trellis") == 0;
+}
+
+static bool copy_text(char *to, size_t size, const OSSL_PARAM params[], const char *name)
+{
+    const char *text;
+
+    return OSSL_PARAM_get_utf8_string_ptr(OSSL_PARAM_locate_const(params, name), &text) &&
+           (size_t)snprintf(to, size, "%s", text) < size;
+}
+
+static bool copy_number(unsigned *to, const OSSL_PARAM params[], const char *name)
+{
+    return OSSL_PARAM_get_uint(OSSL_PARAM_locate_const(params, name), to);
+}
 
 /* As a limit, 0 is none, and -1 rules out every version. */
 static bool serves_tls13(const OSSL_PARAM *params)
@@ -21,41 +56,91 @@ static bool serves_tls13(const OSSL_PARAM *params)
            least >= 0 && least <= TLS1_3_VERSION && (most == 0 || most >= TLS1_3_VERSION);
 }
 
-static int add_group(const OSSL_PARAM *params, void *argument)
+static int take_group(const OSSL_PARAM params[], void *argument)
 {
-    struct tls_groups *list = argument;
-    struct tls_group group;
-    char *name = group.name;
+    const struct gathering *from = argument;
+    struct tls_groups *offers = from->offers;
+    struct tls_group offer = {.provider = from->provider, .tls13 = serves_tls13(params)};
 
-    if (list->count < MAX_TLS_GROUPS && serves_tls13(params) &&
-        OSSL_PARAM_get_utf8_string(OSSL_PARAM_locate_const(params, OSSL_CAPABILITY_TLS_GROUP_NAME),
-                                   &name, sizeof group.name) &&
-        OSSL_PARAM_get_uint(OSSL_PARAM_locate_const(params, OSSL_CAPABILITY_TLS_GROUP_ID),
-                            &group.code_point)) {
-        group.ours = group_find(name) != NULL;
-        list->at[list->count++] = group;
+    if (offers->count < MAX_TLS_GROUPS &&
+        copy_text(offer.name, sizeof offer.name, params, OSSL_CAPABILITY_TLS_GROUP_NAME) &&
+        copy_text(offer.alias, sizeof offer.alias, params,
+                  OSSL_CAPABILITY_TLS_GROUP_NAME_INTERNAL) &&
+        copy_number(&offer.code_point, params, OSSL_CAPABILITY_TLS_GROUP_ID) &&
+        copy_number(&offer.security_bits, params, OSSL_CAPABILITY_TLS_GROUP_SECURITY_BITS)) {
+        /* With `bignum = on` the provider repeats OpenSSL's ffdhe groups, which are not ours. */
+        offer.ours = provider_is_ours(from->provider) && group_find(offer.name) != NULL;
+        offers->at[offers->count++] = offer;
     }
     return 1;
 }
 
-/* A provider that has no groups fails the request, which is no reason to stop. */
-static int ask_provider(OSSL_PROVIDER *provider, void *list)
+static int take_provider(OSSL_PROVIDER *provider, void *argument)
 {
-    OSSL_PROVIDER_get_capabilities(provider, "TLS-GROUP", add_group, list);
+    struct gathering from = {argument, provider};
+
+    if (provider_is_ours(provider))
+        from.offers->trellis = provider;
+    OSSL_PROVIDER_get_capabilities(provider, "TLS-GROUP", take_group, &from);
     return 1;
 }
 
-void tls_groups_collect(struct tls_groups *list)
+struct tls_groups *tls_groups_new(OSSL_LIB_CTX *context)
 {
-    list->count = 0;
-    OSSL_PROVIDER_do_all(NULL, ask_provider, list);
+    struct tls_groups *offers = allocate(1, sizeof *offers);
+
+    OSSL_PROVIDER_do_all(context, take_provider, offers);
+    return offers;
 }
 
-const struct tls_group *tls_groups_find(const struct tls_groups *list, const char *name)
+const struct tls_group *tls_groups_find(const struct tls_groups *offers, const char *name)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        if (strcasecmp(name, list->at[i].name) == 0)
-            return &list->at[i];
+    for (size_t i = 0; i < offers->count; i++) {
+        if (strcmp(name, offers->at[i].name) == 0 || strcmp(name, offers->at[i].alias) == 0)
+            return &offers->at[i];
     }
     return NULL;
+}
+
+const struct tls_group *tls_groups_find_loosely(const struct tls_groups *offers, const char *name)
+{
+    for (size_t i = 0; i < offers->count; i++) {
+        if (offers->at[i].tls13 && strcasecmp(name, offers->at[i].name) == 0)
+            return &offers->at[i];
+    }
+    return NULL;
+}
+
+const struct tls_group *tls_groups_at_code_point(const struct tls_groups *offers,
+                                                 unsigned code_point)
+{
+    for (size_t i = 0; i < offers->count; i++) {
+        if (offers->at[i].code_point == code_point)
+            return &offers->at[i];
+    }
+    return NULL;
+}
+
+const struct tls_group *tls_groups_rival(const struct tls_groups *offers,
+                                         const struct tls_group *offer)
+{
+    for (size_t i = 0; i < offers->count; i++) {
+        const struct tls_group *other = &offers->at[i];
+        if (other->code_point == offer->code_point && other->provider != offer->provider)
+            return other;
+    }
+    return NULL;
+}
+
+const char *tls_groups_nearest(const struct tls_groups *offers, const char *name)
+{
+    struct guess guess = {.typed = name};
+
+    for (size_t i = 0; i < GROUP_COUNT; i++)
+        guess_consider(&guess, groups[i].name);
+    for (size_t i = 0; i < offers->count; i++) {
+        guess_consider(&guess, offers->at[i].alias);
+        guess_consider(&guess, offers->at[i].name);
+    }
+    return guess.nearest;
 }

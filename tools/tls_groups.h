@@ -1,29 +1,50 @@
-/* The TLS 1.3 groups that the loaded providers announce, with the code points in force. */
+/* The TLS groups that the providers of a library context offer, as libssl learns them. */
 #ifndef TRELLIS_TOOLS_TLS_GROUPS_H
 #define TRELLIS_TOOLS_TLS_GROUPS_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-#define MAX_TLS_GROUPS 256
+#include <openssl/types.h>
+
+#define MAX_TLS_GROUPS 1024
 #define TLS_GROUP_NAME_BYTES 64
 
 struct tls_group {
-    char name[TLS_GROUP_NAME_BYTES];
-    unsigned code_point;
-    bool ours;
+    char name[TLS_GROUP_NAME_BYTES], alias[TLS_GROUP_NAME_BYTES]; /* a list may use either */
+    const OSSL_PROVIDER *provider;
+    unsigned code_point, security_bits;
+    bool ours, tls13;
 };
 
 /* A group with several names, such as secp256r1 and P-256, is here under each. */
 struct tls_groups {
     struct tls_group at[MAX_TLS_GROUPS];
     size_t count;
+    const OSSL_PROVIDER *trellis; /* under whatever name it was loaded, or NULL */
 };
 
-/* Asks the providers of the default library context. */
-void tls_groups_collect(struct tls_groups *list);
+/* For free(). The pointers to providers last as long as the context. */
+struct tls_groups *tls_groups_new(OSSL_LIB_CTX *context);
 
-/* Ignores case. NULL if there is no such group. */
-const struct tls_group *tls_groups_find(const struct tls_groups *list, const char *name);
+/* These give NULL if there is none. Case counts in a name. */
+const struct tls_group *tls_groups_find(const struct tls_groups *offers, const char *name);
+const struct tls_group *tls_groups_at_code_point(const struct tls_groups *offers,
+                                                 unsigned code_point);
+
+/* A group for TLS 1.3, in any case of letters; or NULL. */
+const struct tls_group *tls_groups_find_loosely(const struct tls_groups *offers, const char *name);
+
+/* Another provider's group at the same code point, or NULL. */
+const struct tls_group *tls_groups_rival(const struct tls_groups *offers,
+                                         const struct tls_group *offer);
+
+/* The group that `name` is a slip for, among these and all of ours; or NULL. */
+const char *tls_groups_nearest(const struct tls_groups *offers, const char *name);
+
+/* A provider's text parameter, or "" if it has none of that name. */
+const char *provider_text(const OSSL_PROVIDER *provider, const char *name);
+
+bool provider_is_ours(const OSSL_PROVIDER *provider);
 
 #endif

@@ -33,6 +33,10 @@ round_trip kem.crt saber.pem
 round_trip bundle.pem bundle.pem
 configured round_trip public.pem saber.pem
 
+# Version 2 of PKCS#8, which libcrypto 3.0 cannot parse: the byte at offset 6 is the version.
+{ head -c 6 private.der && printf '\1' && tail -c +8 private.der; } >version2.der
+round_trip public.der version2.der
+
 export PHRASE='two wörds'
 for form in PEM DER; do
   configured run_openssl pkcs8 -topk8 -in saber.pem -passout env:PHRASE -outform $form -out $form.p8
@@ -64,6 +68,8 @@ bad_key 'truncated' <(head -n 5 saber.pem)
 bad_key 'truncated' <(sed 5d saber.pem)
 bad_key 'truncated' <(head -c 500 private.der)
 bad_key 'cannot use its saber key' <(head -c -200 private.der && head -c 200 /dev/zero)
+bad_key 'surplus bytes' <(sed 20p saber.pem)
+refuses 2 'surplus bytes' encap --key <(sed 20p public.pem) --ciphertext none --secret none2
 bad_key 'UTF-16' <(iconv -t UTF-16 saber.pem)
 bad_key 'unindented' <(sed 's/^/  /' saber.pem)
 bad_key 'LF or CRLF' <(tr '\n' '\r' <saber.pem)

@@ -29,6 +29,14 @@ echo old >kept.cnf
 refuses 2 'no such group' config --groups sabre --output kept.cnf
 [[ $(cat kept.cnf*) == old ]] || die "a refused request touched its output file"
 
+chmod 640 kept.cnf
+"$trellis" config --output kept.cnf
+[[ $(stat -c %a kept.cnf) == 640 ]] || die "the replaced file lost its mode"
+"$trellis" config --output - | cmp - kept.cnf
+
+"$trellis" config --for nginx --key-pool 8 2>&1 >/dev/null | grep -q 'go in openssl.cnf' ||
+  die "a setting that nginx's lines cannot hold was dropped without a word"
+
 # It does not depend on the configuration that it is to replace.
 echo 'not a configuration' >broken.cnf
 OPENSSL_CONF=broken.cnf TRELLIS_BACKEND=sse "$trellis" config >got.cnf

@@ -10,17 +10,17 @@
 #include <openssl/conf.h>
 
 #include "tools/check/findings.h"
-#include "tools/config/offers.h"
+#include "tools/tls_groups.h"
 
 struct check {
     struct findings *findings;
-    const char *path;      /* of openssl.cnf */
-    CONF *conf;            /* NULL if it cannot be parsed */
-    const char *init;      /* the section that openssl_conf names, or NULL */
-    struct offers *offers; /* once the configuration is loaded */
-    bool bignum;           /* RSA and DH are meant to be routed */
-    bool working;          /* both providers are loaded, and in reach of the default properties */
-    bool groups_on;        /* `Groups =` lists one of ours, so a server need not */
+    const char *path;          /* of openssl.cnf */
+    CONF *conf;                /* NULL if it cannot be parsed */
+    const char *init;          /* the section that openssl_conf names, or NULL */
+    struct tls_groups *offers; /* once the configuration is loaded */
+    bool bignum;               /* RSA and DH are meant to be routed */
+    bool working;   /* both providers are loaded, and in reach of the default properties */
+    bool groups_on; /* `Groups =` lists one of ours, so a server need not */
 };
 
 /* Parses the file, and loads it. Sets `conf`, `init` and `offers`. */

@@ -208,6 +208,6 @@ void check_file(struct check *check)
         check->conf = parse(check);
     if (check->conf != NULL)
         load(check);
-    check->offers = offers_new(NULL);
+    check->offers = tls_groups_new(NULL);
     ERR_clear_error();
 }

@@ -46,13 +46,13 @@ static bool next_item(const char **rest, struct item *item)
     return true;
 }
 
-static const struct offer *resolve(const struct check *check, const char *name)
+static const struct tls_group *resolve(const struct check *check, const char *name)
 {
-    const struct offer *offer = offers_find(check->offers, name);
-    const char *nearest = offer == NULL ? offers_nearest(check->offers, name) : NULL;
+    const struct tls_group *offer = tls_groups_find(check->offers, name);
+    const char *nearest = offer == NULL ? tls_groups_nearest(check->offers, name) : NULL;
 
     if (nearest != NULL && strcasecmp(nearest, name) == 0 && !openssl_is_before(3, 5))
-        return offers_find(check->offers, nearest);
+        return tls_groups_find(check->offers, nearest);
     return offer;
 }
 
@@ -60,7 +60,7 @@ static const struct group *first_of_ours(const struct check *check, const char *
 {
     for (struct item item; next_item(&list, &item);) {
         item.name[strcspn(item.name, BLANKS ",;")] = '\0';
-        const char *meant = offers_nearest(check->offers, item.name);
+        const char *meant = tls_groups_nearest(check->offers, item.name);
         if (!item.removed && meant != NULL && group_find(meant) != NULL)
             return group_find(meant);
     }
@@ -75,7 +75,7 @@ bool list_has_ours(const struct check *check, const char *list)
 /* False if that is an error. */
 static bool report_absent(struct check *check, const char *where, const struct item *item)
 {
-    const char *name = item->name, *meant = offers_nearest(check->offers, name);
+    const char *name = item->name, *meant = tls_groups_nearest(check->offers, name);
     const bool ours = meant != NULL && group_find(meant) != NULL;
     const bool exact = meant != NULL && strcmp(meant, name) == 0;
 
@@ -130,10 +130,10 @@ bool list_is_sound(struct check *check, const char *where, const char *list)
     for (struct item item; next_item(&list, &item);) {
         if (item.removed || strcmp(item.name, "DEFAULT") == 0)
             continue;
-        const struct offer *offer = resolve(check, item.name);
+        const struct tls_group *offer = resolve(check, item.name);
         if (offer == NULL) {
             sound &= report_absent(check, where, &item);
-        } else if (offer->ours && offers_rival(check->offers, offer) != NULL) {
+        } else if (offer->ours && tls_groups_rival(check->offers, offer) != NULL) {
             found(check->findings, LEVEL_ERROR, "code-point-clash",
                   "%s lists %s, whose code point another provider has too", where, item.name);
             fix(check->findings, "move the code point as above, or list another group");
@@ -188,8 +188,8 @@ static void note_group(int sent, int version, int type, const void *bytes, size_
 }
 
 /* NULL if the handshake fails. */
-static const struct offer *agree(const struct check *check, SSL_CTX *client_end,
-                                 SSL_CTX *server_end)
+static const struct tls_group *agree(const struct check *check, SSL_CTX *client_end,
+                                     SSL_CTX *server_end)
 {
     unsigned code_point = 0;
 
@@ -202,7 +202,7 @@ static const struct offer *agree(const struct check *check, SSL_CTX *client_end,
     const bool ok = client != NULL && server != NULL && handshake_converse(client, server);
     SSL_free(client);
     SSL_free(server);
-    return ok ? offers_at_code_point(check->offers, code_point) : NULL;
+    return ok ? tls_groups_at_code_point(check->offers, code_point) : NULL;
 }
 
 static bool is_too_weak(const SSL_CTX *context, const struct group *group)
@@ -222,7 +222,7 @@ void list_try(struct check *check, const char *where, const char *list, enum rol
     ERR_clear_error();
     SSL_CTX *client = new_end(TLS_client_method(), role == ROLE_CLIENT ? list : wanted->name);
     SSL_CTX *server = new_end(TLS_server_method(), list);
-    const struct offer *agreed = agree(check, client, server);
+    const struct tls_group *agreed = agree(check, client, server);
 
     if (agreed != NULL && agreed->ours) {
         found(check->findings, LEVEL_OK, "handshake", "%s: a TLS 1.3 handshake agrees on %s", where,

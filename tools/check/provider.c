@@ -175,13 +175,13 @@ static void check_backend(const struct check *check, const struct section *secti
     }
 }
 
-static void check_code_point(const struct check *check, const struct offer *ours)
+static void check_code_point(const struct check *check, const struct tls_group *ours)
 {
     if (ours->code_point != group_find(ours->name)->code_point)
         found(check->findings, LEVEL_OK, "code-point-moved",
               "%s is at 0x%04x, where its peers must have it too", ours->name, ours->code_point);
 
-    const struct offer *rival = offers_rival(check->offers, ours);
+    const struct tls_group *rival = tls_groups_rival(check->offers, ours);
     if (rival != NULL) {
         found(check->findings, LEVEL_WARNING, "code-point-clash",
               "%s shares 0x%04x with %s of the provider %s", ours->name, ours->code_point,

@@ -32,5 +32,8 @@ void server_report_no_group(struct check *check, const char *program)
         return;
     found(check->findings, LEVEL_ERROR, "no-group",
           "nothing in %s's configuration uses one of Trellis's groups", program);
-    fix(check->findings, "add the lines that `trellis config --for %s` prints", program);
+    fix(check->findings,
+        "add the lines that `trellis config --for %s` prints, and see that a TLS listener uses "
+        "their list",
+        program);
 }

@@ -54,11 +54,11 @@ static bool allows_tls13(SSL_CTX *context)
 /* With no list to try, the strongest group shows that one would work. */
 static void try_any_group(struct check *check)
 {
-    const struct offer *best = NULL;
+    const struct tls_group *best = NULL;
 
     for (size_t i = 0; i < check->offers->count; i++) {
-        const struct offer *offer = &check->offers->at[i];
-        if (offer->ours && offers_rival(check->offers, offer) == NULL &&
+        const struct tls_group *offer = &check->offers->at[i];
+        if (offer->ours && tls_groups_rival(check->offers, offer) == NULL &&
             (best == NULL || offer->security_bits > best->security_bits))
             best = offer;
     }

@@ -7,11 +7,11 @@
 #include <openssl/crypto.h>
 #include <openssl/provider.h>
 
-#include "tools/config/offers.h"
 #include "tools/config/plan.h"
 #include "tools/groups.h"
 #include "tools/module.h"
 #include "tools/output_file.h"
+#include "tools/tls_groups.h"
 
 #define DEFAULT_GROUP "x25519_saber"
 
@@ -121,10 +121,10 @@ static bool choose_module(char path[PATH_MAX], const char *given)
     return true;
 }
 
-static const struct offer *find_group(const struct offers *offers, const char *name)
+static const struct tls_group *find_group(const struct tls_groups *offers, const char *name)
 {
-    const struct offer *offer = offers_find(offers, name);
-    const char *meant = offers_nearest(offers, name);
+    const struct tls_group *offer = tls_groups_find(offers, name);
+    const char *meant = tls_groups_nearest(offers, name);
 
     if (offer == NULL && meant != NULL && strcmp(meant, name) == 0)
         complain("%s is both listed and switched off", name);
@@ -134,10 +134,11 @@ static const struct offer *find_group(const struct offers *offers, const char *n
 }
 
 /* OpenSSL 3.0 refuses a list that has a group twice, even under two names. */
-static bool add_groups(struct plan *plan, const struct offers *offers, const struct strings *names)
+static bool add_groups(struct plan *plan, const struct tls_groups *offers,
+                       const struct strings *names)
 {
     for (size_t i = 0; i < names->count; i++) {
-        const struct offer *offer = find_group(offers, names->at[i]);
+        const struct tls_group *offer = find_group(offers, names->at[i]);
         bool listed = false;
 
         if (offer == NULL)
@@ -147,7 +148,7 @@ static bool add_groups(struct plan *plan, const struct offers *offers, const str
                            "first; give it to --fallback",
                            names->at[i]);
         for (size_t j = 0; j < plan->groups.count; j++)
-            listed |= offers_find(offers, plan->groups.at[j])->code_point == offer->code_point;
+            listed |= tls_groups_find(offers, plan->groups.at[j])->code_point == offer->code_point;
         if (!listed && !add_string(&plan->groups, "the list of groups", names->at[i]))
             return false;
         plan->insist &= offer->ours;
@@ -155,7 +156,8 @@ static bool add_groups(struct plan *plan, const struct offers *offers, const str
     return true;
 }
 
-static bool choose_groups(struct plan *plan, struct request *request, const struct offers *offers)
+static bool choose_groups(struct plan *plan, struct request *request,
+                          const struct tls_groups *offers)
 {
     if (request->no_fallback && request->fallback.count > 0)
         return failure("--fallback and --no-fallback exclude each other");
@@ -163,7 +165,7 @@ static bool choose_groups(struct plan *plan, struct request *request, const stru
         request->groups = (struct strings){{DEFAULT_GROUP}, 1};
     if (request->fallback.count == 0 && !request->no_fallback) {
         for (size_t i = 0; i < COUNT_OF(usual_fallback); i++) {
-            if (offers_find(offers, usual_fallback[i]) != NULL)
+            if (tls_groups_find(offers, usual_fallback[i]) != NULL)
                 request->fallback.at[request->fallback.count++] = usual_fallback[i];
         }
     }
@@ -185,7 +187,7 @@ static bool try_plan(struct plan *plan, struct request *request)
     } else if (!provider_is_ours(ours)) {
         complain("%s is a provider, but not Trellis", plan->section.module);
     } else {
-        struct offers *offers = offers_new(context);
+        struct tls_groups *offers = tls_groups_new(context);
         ok = choose_groups(plan, request, offers);
         free(offers);
     }
@@ -201,7 +203,7 @@ static enum status print(const struct program *program, const struct plan *plan,
 {
     struct output_file file = {.stream = stdout};
 
-    if (path != NULL && !output_file_open(&file, path))
+    if (path != NULL && !output_file_open_any(&file, path, OUTPUT_PUBLIC))
         return STATUS_UNUSABLE;
     program->write(file.stream, plan);
     return path == NULL || output_file_commit(&file) ? STATUS_OK : STATUS_FAILED;
@@ -241,5 +243,7 @@ enum status config_main(int argc, char **argv)
     if (program == NULL || !choose_settings(&plan.section, &request) ||
         !choose_module(module, request.module) || !try_plan(&plan, &request))
         return STATUS_UNUSABLE;
+    if (program->write != plan_for_openssl && plan.section.count > 0)
+        complain("the provider's settings go in openssl.cnf: run this again without --for");
     return print(program, &plan, request.output);
 }

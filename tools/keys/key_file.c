@@ -43,8 +43,8 @@ static const char *identify(struct search *search, const ASN1_OBJECT *algorithm)
     return NULL;
 }
 
-static bool take_key(struct search *search, const char *set, const char *structure, int selection,
-                     const uint8_t *der, int der_len)
+static EVP_PKEY *decode(const char *set, const char *structure, int selection, const uint8_t *der,
+                        long der_len)
 {
     EVP_PKEY *key = NULL;
     size_t len = der_len > 0 ? (size_t)der_len : 0;
@@ -52,9 +52,18 @@ static bool take_key(struct search *search, const char *set, const char *structu
         OSSL_DECODER_CTX_new_for_pkey(&key, "DER", structure, set, selection, NULL, NULL);
 
     ERR_clear_error();
-    const bool decoded = decoder != NULL && OSSL_DECODER_from_data(decoder, &der, &len);
+    if (decoder == NULL || !OSSL_DECODER_from_data(decoder, &der, &len) || len != 0) {
+        EVP_PKEY_free(key);
+        key = NULL;
+    }
     OSSL_DECODER_CTX_free(decoder);
-    if (!decoded)
+    return key;
+}
+
+/* Takes over what decode() gave. */
+static bool take_key(struct search *search, const char *set, EVP_PKEY *key)
+{
+    if (key == NULL)
         return failure("%s: cannot use its %s key: %s", search->name, set, openssl_reason());
     if (search->key == NULL) {
         search->key = key;
@@ -81,7 +90,8 @@ static bool take_public(struct search *search, const X509_PUBKEY *info)
     }
 
     const int len = i2d_X509_PUBKEY(info, &der);
-    const bool ok = take_key(search, set, "SubjectPublicKeyInfo", EVP_PKEY_PUBLIC_KEY, der, len);
+    const bool ok =
+        take_key(search, set, decode(set, "SubjectPublicKeyInfo", EVP_PKEY_PUBLIC_KEY, der, len));
     OPENSSL_free(der);
     return ok;
 }
@@ -97,28 +107,52 @@ static bool take_private(struct search *search, const PKCS8_PRIV_KEY_INFO *info)
         return true;
 
     const int len = i2d_PKCS8_PRIV_KEY_INFO(info, &der);
-    const bool ok = take_key(search, set, "PrivateKeyInfo", EVP_PKEY_KEYPAIR, der, len);
+    const bool ok =
+        take_key(search, set, decode(set, "PrivateKeyInfo", EVP_PKEY_KEYPAIR, der, len));
     OPENSSL_clear_free(der, len > 0 ? (size_t)len : 0);
     return ok;
 }
 
-/* The structures differ in their first fields, so at most one of them parses. */
+/* Before OpenSSL 3.5, libcrypto cannot parse version 2 of PKCS#8. The provider can. */
+static bool take_version_2(struct search *search, const uint8_t *der, long len,
+                           const char *otherwise)
+{
+    for (size_t i = 0; i < GROUP_COUNT; i++) {
+        const char *set = groups[i].name;
+        EVP_PKEY *key = groups[i].oid != NULL
+                            ? decode(set, "PrivateKeyInfo", EVP_PKEY_KEYPAIR, der, len)
+                            : NULL;
+        if (key != NULL)
+            return take_key(search, set, key);
+    }
+    return failure("%s: %s", search->name, otherwise);
+}
+
+/*
+ * The structures differ in their first fields, so at most one of them parses. It must fill the
+ * block: a PEM line that was pasted twice shifts the key, and pushes its end out.
+ */
 static bool take_der(struct search *search, const uint8_t *der, long len, const char *otherwise)
 {
-    PKCS8_PRIV_KEY_INFO *private_key = d2i_PKCS8_PRIV_KEY_INFO(NULL, &(const uint8_t *){der}, len);
-    X509_PUBKEY *public_key = d2i_X509_PUBKEY(NULL, &(const uint8_t *){der}, len);
-    X509 *certificate = d2i_X509(NULL, &(const uint8_t *){der}, len);
-    X509_SIG *encrypted = d2i_X509_SIG(NULL, &(const uint8_t *){der}, len);
-    bool ok = true;
+    const uint8_t *ends[] = {der, der, der, der};
+    PKCS8_PRIV_KEY_INFO *private_key = d2i_PKCS8_PRIV_KEY_INFO(NULL, &ends[0], len);
+    X509_PUBKEY *public_key = d2i_X509_PUBKEY(NULL, &ends[1], len);
+    X509 *certificate = d2i_X509_AUX(NULL, &ends[2], len);
+    X509_SIG *encrypted = d2i_X509_SIG(NULL, &ends[3], len);
+    bool ok = true, surplus = false;
 
-    if (private_key != NULL) {
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        surplus |= ends[i] != der && ends[i] != der + len;
+    if (surplus) {
+        ok = failure("%s: surplus bytes follow the key, so it is damaged", search->name);
+    } else if (private_key != NULL) {
         ok = take_private(search, private_key);
     } else if (public_key != NULL) {
         ok = take_public(search, public_key);
     } else if (certificate != NULL) {
         ok = take_public(search, X509_get_X509_PUBKEY(certificate));
     } else if (encrypted == NULL) {
-        ok = failure("%s: %s", search->name, otherwise);
+        ok = take_version_2(search, der, len, otherwise);
     } else if (search->encrypted_count++ == 0) {
         search->encrypted = encrypted;
         encrypted = NULL;

@@ -1,4 +1,5 @@
 /* `trellis probe`: checks the request, chooses the groups, and reports. See docs/command.md. */
+#include <stdlib.h>
 #include <string.h>
 
 #include <openssl/ssl.h>
@@ -36,13 +37,13 @@ static bool add_group(struct survey *survey, const struct tls_group *group)
 /* X25519 leads, since that is the key share which a server most often gets. */
 static bool choose_all(struct survey *survey, const struct tls_groups *known)
 {
-    const struct tls_group *x25519 = tls_groups_find(known, "x25519");
+    const struct tls_group *x25519 = tls_groups_find_loosely(known, "x25519");
 
     if (x25519 != NULL)
         add_group(survey, x25519);
     for (int ours = 0; ours <= 1; ours++) {
         for (size_t i = 0; i < known->count; i++) {
-            if (known->at[i].ours == ours)
+            if (known->at[i].tls13 && known->at[i].ours == ours)
                 add_group(survey, &known->at[i]);
         }
     }
@@ -53,7 +54,7 @@ static bool choose_named(struct survey *survey, const struct tls_groups *known,
                          const struct strings *names)
 {
     for (size_t i = 0; i < names->count; i++) {
-        const struct tls_group *group = tls_groups_find(known, names->at[i]);
+        const struct tls_group *group = tls_groups_find_loosely(known, names->at[i]);
         if (group == NULL && group_find(names->at[i]) == NULL)
             return failure("'%s': no such TLS 1.3 group in OpenSSL %s or in `trellis list`",
                            names->at[i], OpenSSL_version(OPENSSL_VERSION_STRING));
@@ -73,9 +74,10 @@ static const char *default_server_name(const struct target *target)
     return target->numeric ? NULL : name;
 }
 
-static enum status probe(struct survey *survey, const struct strings *names, bool json)
+static enum status probe(struct survey *survey, const struct tls_groups *known,
+                         const struct strings *names, bool json)
 {
-    static struct tls_groups known;
+
     struct client *client = &survey->client;
 
     client->context = attempt_context_new();
@@ -83,8 +85,8 @@ static enum status probe(struct survey *survey, const struct strings *names, boo
         complain("cannot make a TLS client: %s", openssl_reason());
         return STATUS_UNUSABLE;
     }
-    tls_groups_collect(&known);
-    if (!(names->count > 0 ? choose_named(survey, &known, names) : choose_all(survey, &known)) ||
+
+    if (!(names->count > 0 ? choose_named(survey, known, names) : choose_all(survey, known)) ||
         !target_resolve(&client->target))
         return STATUS_UNUSABLE;
     if (client->server_name == NULL)
@@ -129,7 +131,9 @@ enum status probe_main(int argc, char **argv)
         return STATUS_UNUSABLE;
     }
 
-    status = providers_load(&providers) ? probe(&survey, &names, json) : STATUS_UNUSABLE;
+    struct tls_groups *known = providers_load(&providers) ? tls_groups_new(NULL) : NULL;
+    status = known != NULL ? probe(&survey, known, &names, json) : STATUS_UNUSABLE;
+    free(known);
     SSL_CTX_free(client->context);
     target_free(&client->target);
     providers_unload(&providers);
