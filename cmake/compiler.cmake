@@ -37,6 +37,10 @@ if(TRELLIS_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
   add_compile_definitions(TRELLIS_SANITIZE)
 endif()
+if(TRELLIS_COVERAGE)
+  add_host_options(C --coverage -O1) # with no optimisation, the schemes outgrow their stack
+  add_link_options(--coverage)
+endif()
 if(TRELLIS_VALGRIND)
   add_compile_definitions(TRELLIS_VALGRIND)
   add_host_options(C,CXX -gdwarf-4) # Valgrind 3.19 cannot read Clang's DWARF 5
