@@ -34,6 +34,7 @@ backend_in_use() {
 port=
 server_pid=
 server_log=$work/server.log
+server_lifetime=600 # seconds
 
 # wait_until COMMAND...: polls until COMMAND succeeds.
 wait_until() {
@@ -56,7 +57,7 @@ server_logged_or_ended() {
 # The time limit ends a server whose script was killed outright, and one that ignores SIGTERM.
 launch_server() {
   : >"$server_log"
-  timeout --foreground --kill-after 10 600 "${with_runtime[@]}" "${@:2}" \
+  timeout --foreground --kill-after 10 "$server_lifetime" "${with_runtime[@]}" "${@:2}" \
     </dev/null >>"$server_log" 2>&1 &
   server_pid=$!
   wait_until server_logged_or_ended "$1"

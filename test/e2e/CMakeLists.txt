@@ -17,6 +17,10 @@ set_target_properties(counter_probe PROPERTIES PREFIX "")
 target_compile_definitions(counter_probe PRIVATE _GNU_SOURCE)
 target_link_libraries(counter_probe PRIVATE OpenSSL::Crypto ${CMAKE_DL_LIBS})
 
+add_executable(load load.c)
+target_include_directories(load SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(load PRIVATE provider_test_support)
+
 # add_e2e_test(SCRIPT [CASE...]): the test e2e_SCRIPT, or e2e_SCRIPT_CASE for each server or fault.
 function(add_e2e_test script)
   set(command ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh)
@@ -40,6 +44,7 @@ add_e2e_test(bad_shares s_server nginx)
 add_e2e_test(nginx_workers)
 add_e2e_test(nginx_reload)
 add_e2e_test(nginx_no_batches)
+add_e2e_test(soak)
 add_e2e_test(haproxy_batches)
 add_e2e_test(haproxy_device launch hang)
 add_e2e_test(backend_choice)

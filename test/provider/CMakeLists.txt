@@ -3,7 +3,7 @@
 find_package(Threads REQUIRED)
 
 add_library(provider_test_support STATIC bad_points.c batching.c evp.c files.c fixture.c
-                                         guarded.c routed.c)
+                                         guarded.c hello.c routed.c)
 target_include_directories(provider_test_support SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
 target_compile_definitions(provider_test_support PUBLIC
   _GNU_SOURCE OPENSSL_API_COMPAT=30000 OPENSSL_NO_DEPRECATED MODULE_DIR="${PROJECT_BINARY_DIR}"
@@ -31,3 +31,24 @@ set_target_properties(provider_pool_system PROPERTIES ENABLE_EXPORTS ON)
 if(TARGET trellis_cuda_sim)
   add_dependencies(provider_queue_device trellis_cuda_sim)
 endif()
+
+# The provider's objects once more, as a module whose calls for resources go to failing.c.
+set(fallible_calls calloc free mmap munmap pthread_create eventfd OSSL_LIB_CTX_new_child
+    EC_GROUP_new_by_curve_name_ex EVP_RAND_CTX_new EVP_RAND_instantiate EVP_RAND_generate)
+list(TRANSFORM fallible_calls PREPEND LINKER:--wrap=)
+add_library(trellis-fallible MODULE $<TARGET_OBJECTS:trellis_provider>)
+set_target_properties(trellis-fallible PROPERTIES
+  PREFIX "" LINKER_LANGUAGE C LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(trellis-fallible PRIVATE $<TARGET_PROPERTY:trellis_provider,LINK_LIBRARIES>)
+target_link_options(trellis-fallible PRIVATE ${fallible_calls} LINKER:-z,nodelete)
+add_dependencies(trellis-fallible trellis_provider)
+
+add_library(provider_failing OBJECT failing.c)
+target_compile_definitions(provider_failing PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}/")
+target_link_libraries(provider_failing PUBLIC provider_test_support)
+foreach(topic classic kem server)
+  add_cmocka_test(provider_failing_${topic} test_failing_${topic}.c)
+  set_target_properties(provider_failing_${topic} PROPERTIES ENABLE_EXPORTS ON)
+  target_link_libraries(provider_failing_${topic} PRIVATE provider_failing)
+  add_dependencies(provider_failing_${topic} trellis-fallible)
+endforeach()

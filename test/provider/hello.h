@@ -1,0 +1,30 @@
+/* The ends of a TLS connection in memory, and the key shares in their hellos. */
+#ifndef TRELLIS_TEST_PROVIDER_HELLO_H
+#define TRELLIS_TEST_PROVIDER_HELLO_H
+
+#include <openssl/ssl.h>
+
+#include "test/provider/fixture.h"
+
+enum { RECORD_HEADER = 5 };
+
+SSL *new_end(SSL_CTX *ctx, bool is_server);
+
+/* Gives one end a flight, and replaces that with its answer. Returns an SSL_ERROR_ code. */
+int step(SSL *ssl, struct bytes *flight);
+
+/* The first key share of a hello, and the 16-bit lengths of everything that holds it. */
+struct share {
+    size_t code_point;
+    uint8_t *data;
+    size_t len;
+    uint8_t *lengths[6];
+    size_t length_count;
+};
+
+struct share find_share(struct bytes *flight);
+
+/* Lengthens or shortens the share, and keeps the rest of the hello well formed. */
+void resize_share(struct bytes *flight, int change);
+
+#endif
