@@ -40,6 +40,7 @@ if(TRELLIS_TESTS)
   enable_testing()
   add_subdirectory(test)
   add_subdirectory(test/gpu_check)
+  add_subdirectory(test/platforms)
 endif()
 
 include(cmake/install.cmake)
