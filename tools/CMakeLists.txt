@@ -114,4 +114,5 @@ foreach(set IN LISTS TRELLIS_SETS)
   target_sources(trellis_command PRIVATE $<TARGET_OBJECTS:${table}>)
 endforeach()
 
+add_subdirectory(failure_rate)
 add_subdirectory(wireshark)

@@ -6,6 +6,12 @@
 
 #define MAX_SECONDS 3600
 
+/* What the user types before argv[0]. A program that is no subcommand makes it empty. */
+#ifndef COMMAND_PREFIX
+#define COMMAND_PREFIX "trellis "
+#endif
+#define HELP_COMMAND "`" COMMAND_PREFIX "%s --help`"
+
 bool add_string(struct strings *list, const char *what, const char *value)
 {
     if (list->count == MAX_VALUES)
@@ -54,7 +60,7 @@ static bool parse_flag(const struct flag *flag, char **argv, int *i)
     while (flag->name != NULL && strcmp(flag->name, name) != 0)
         flag++;
     if (flag->name == NULL)
-        return failure("%s: no such option; `trellis %s --help` lists them", name, argv[0]);
+        return failure("%s: no such option; " HELP_COMMAND " lists them", name, argv[0]);
     if (flag->on != NULL) {
         *flag->on = true;
         return value == NULL || failure("%s takes no value", name);
@@ -87,11 +93,11 @@ static bool parse_words(const struct syntax *syntax, int argc, char **argv)
             *syntax->operand = argv[i];
             operand_due = false;
         } else {
-            return failure("%s: one argument too many; see `trellis %s --help`", argv[i], argv[0]);
+            return failure("%s: one argument too many; see " HELP_COMMAND, argv[i], argv[0]);
         }
     }
     return !operand_due ||
-           failure("%s is missing; see `trellis %s --help`", syntax->operand_name, argv[0]);
+           failure("%s is missing; see " HELP_COMMAND, syntax->operand_name, argv[0]);
 }
 
 bool arguments_parse(const struct syntax *syntax, int argc, char **argv, enum status *status)
