@@ -16,6 +16,24 @@
 
 #define ROUND_UP(x, step) (((x) + (step)-1) / (step) * (step))
 
+/*
+ * x / d and x % d for a constant d, exact while x * d <= 2^32. At -Os GCC turns the operators into
+ * instructions unless d is a power of two, and the constant-time check allows none, even on counts.
+ */
+#define RECIPROCAL(d) (((UINT64_C(1) << 32) + (d)-1) / (d))
+#define QUOTIENT(x, d) times_reciprocal(x, RECIPROCAL(d))
+#define REMAINDER(x, d) ((x) - (d)*QUOTIENT(x, d))
+
+static inline uint32_t times_reciprocal(uint64_t x, uint64_t reciprocal)
+{
+    return (uint32_t)(x * reciprocal >> 32);
+}
+
+static inline size_t min_size(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
 static inline uint64_t load_le64(const uint8_t *in)
 {
     uint64_t x;

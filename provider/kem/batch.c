@@ -1,4 +1,5 @@
 /* Checks a batch, and deals its items out to threads in chunks. */
+#include "backends/bytes.h"
 #include "provider/kem/batch.h"
 
 #include <pthread.h>
@@ -13,11 +14,6 @@
 /* The options as the first version had them. No caller knows fewer, and none a page of them. */
 #define MIN_OPTIONS_BYTES (offsetof(trellis_batch_options, threads) + sizeof(size_t))
 #define MAX_OPTIONS_BYTES 4096
-
-static size_t min_size(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 static trellis_status read_options(trellis_batch_options *known, const trellis_batch_options *given)
 {

@@ -4,11 +4,6 @@
 #include "backends/stack.h"
 #include "provider/kem/kem.h"
 
-static size_t min_size(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 size_t kem_scratch_bytes(const struct kem *kem, enum kem_op op, size_t count)
 {
     const struct kem_operation *operation = &kem->operations[op];

@@ -3,6 +3,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "backends/bytes.h"
 #include "provider/kem/gpu_module.h"
 #include "provider/kem/gpu_work.h"
 #include "provider/kem/library.h"
@@ -24,11 +25,6 @@ struct bench {
     struct cuda_slot *slot;
     bool simulated;
 };
-
-static size_t min_size(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 static double now(void)
 {
