@@ -111,6 +111,9 @@ foreach(set IN LISTS TRELLIS_SETS)
   trellis_use_backend(${table} ${backend})
   trellis_use_set(${table} ${set})
   target_compile_definitions(${table} PRIVATE KEM_TABLE=${table})
+  if(TRELLIS_SANITIZE) # the core's copy is instrumented, and a second one takes as long to compile
+    target_compile_options(${table} PRIVATE -fno-sanitize=all)
+  endif()
   target_sources(trellis_command PRIVATE $<TARGET_OBJECTS:${table}>)
 endforeach()
 
