@@ -95,11 +95,8 @@ void fill(struct bytes *bytes, size_t len, uint64_t label)
     }
 }
 
-static struct fixture fixture;
-
-static int set_up(void **state)
+void fixture_complete(struct fixture *f)
 {
-    struct fixture *f = &fixture;
     const size_t scalar_bytes = f->row->curve->field_bytes;
 
     f->name = f->row->name;
@@ -118,7 +115,14 @@ static int set_up(void **state)
     assert_non_null(f->empty);
     assert_true(encapsulate(f->libctx, f->public_only, &f->ikme, &f->ciphertext, &f->secret));
     assert_no_error();
-    *state = f;
+}
+
+static struct fixture fixture;
+
+static int set_up(void **state)
+{
+    fixture_complete(&fixture);
+    *state = &fixture;
     return 0;
 }
 

@@ -96,4 +96,7 @@ const char *take_error(void);
  */
 bool spoil_point(const struct test_curve *curve, size_t index, uint8_t *share);
 
+/* Fills a fixture that has its `libctx` and `row`. The caller frees its three keys. */
+void fixture_complete(struct fixture *f);
+
 #endif
