@@ -82,7 +82,8 @@ test_s_server() {
 
   [[ -z ${TRELLIS_PRELOAD-} ]] || async=() # a sanitizer's frames can outgrow a job's stack
   certify "$keys/rsa2049.pem" client
-  start_s_server x25519_saber:X25519:ffdhe2048 -Verify 1 -verify_return_error \
+  # In OpenSSL 4.0, -verify_return_error after -Verify makes the certificate optional again.
+  start_s_server x25519_saber:X25519:ffdhe2048 -verify_return_error -Verify 1 \
     -num_tickets 0 -no_ticket "${async[@]}" \
     -CAfile "$work/client.pem" -min_protocol TLSv1 -cipher 'HIGH:@SECLEVEL=0'
   expect_handshake x25519_saber "${client[@]}"

@@ -32,3 +32,9 @@ foreach(script files help keys list module probe vectors)
   set_tests_properties(command_${script} PROPERTIES
     SKIP_RETURN_CODE 77 TIMEOUT 300 ENVIRONMENT "${environment}")
 endforeach()
+
+# What .ci/other-openssl runs of these, and all that it has to build.
+set_property(TEST check_openssl command_files command_keys command_probe
+             APPEND PROPERTY LABELS any-openssl)
+add_custom_target(any_openssl_tests)
+add_dependencies(any_openssl_tests trellis_command rival_provider)

@@ -25,7 +25,9 @@ done
 configured run_openssl pkey -in saber.pem -pubout -out public.pem
 configured run_openssl pkey -in saber.pem -pubout -outform DER -out public.der
 configured run_openssl pkcs8 -topk8 -in saber.pem -nocrypt -outform DER -out private.der
-configured run_openssl x509 -new -subj /CN=KEM -key key.pem -force_pubkey public.pem -out kem.crt
+echo "keyUsage = keyEncipherment" >usage.cnf # or OpenSSL 4.0 reads extensions from OPENSSL_CONF
+configured run_openssl x509 -new -subj /CN=KEM -key key.pem -force_pubkey public.pem \
+  -extfile usage.cnf -out kem.crt
 { printf '\xef\xbb\xbfMy key\n' && cat key.pem cert.pem kem.crt saber.pem; } |
   sed 's/$/\r/' | head -c -2 >bundle.pem
 round_trip public.der private.der
