@@ -16,3 +16,32 @@ if(TRELLIS_FUZZ)
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:-fno-sanitize-coverage=trace-cmp;-D_Pragma(x)=;-Wno-builtin-macro-redefined>")
   endforeach()
 endif()
+
+add_custom_target(fuzzers)
+
+# add_fuzzer(NAME SOURCE...): the program fuzz_NAME, which goes beside the module.
+function(add_fuzzer name)
+  set(target fuzz_${name})
+  if(TRELLIS_FUZZ)
+    add_executable(${target} ${target}.c ${ARGN})
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  else()
+    add_library(${target} OBJECT ${target}.c ${ARGN})
+  endif()
+  target_link_libraries(${target} PRIVATE fuzz_support)
+  add_dependencies(fuzzers ${target})
+endfunction()
+
+add_library(fuzz_support STATIC fuzz.c groups.c)
+target_link_libraries(fuzz_support PUBLIC core_test_support provider_test_support)
+
+add_fuzzer(shares)
+add_fuzzer(ciphertexts)
+add_fuzzer(keys)
+add_fuzzer(settings ${PROJECT_SOURCE_DIR}/provider/algorithm.c ${PROJECT_SOURCE_DIR}/provider/error.c
+                    ${PROJECT_SOURCE_DIR}/provider/settings.c)
+if(TARGET bignum_test_support)
+  add_fuzzer(backends backends_bignum.c backends_kems.c)
+  target_link_libraries(fuzz_backends PRIVATE bignum_test_support)
+endif()
