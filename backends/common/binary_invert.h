@@ -93,17 +93,25 @@ static inline void binary_spread(struct binary_work *work, const struct binary_p
         spread_32(work->bytes + offset + i, (const uint8_t *)a->word + i / 8);
 }
 
+/* i * j mod n, for i and j below n. */
+static inline unsigned binary_index(unsigned i, unsigned j)
+{
+    _Static_assert((uint64_t)NTRU_N * NTRU_N * NTRU_N <= UINT32_MAX, "the remainder is exact");
+    const unsigned product = i * j;
+    return REMAINDER(product, NTRU_N);
+}
+
 /* Coefficient i of the result is coefficient i * stride mod n, fetched for eight i at a time. */
 NEVER_INLINE void binary_permute(struct binary_poly *a, unsigned stride, struct binary_work *work)
 {
-    const unsigned step = 8 * stride % NTRU_N;
+    const unsigned step = binary_index(8, stride);
     size_t offsets[8];
     size_t start = 0;
 
     binary_spread(work, a, 0);
     binary_spread(work, a, NTRU_N);
     for (unsigned j = 0; j < 8; j++)
-        offsets[j] = j * stride % NTRU_N;
+        offsets[j] = binary_index(j, stride);
     for (size_t i = 0; i < NTRU_N; i += 8) {
         const uint8_t *from = work->bytes + start;
         uint8_t bits =
@@ -139,12 +147,12 @@ static inline void binary_invert(struct ntru_poly *out, const struct ntru_poly *
             binary_permute(&work->shifted, stride, work);
         binary_multiply(&work->power, &work->power, &work->shifted, work->product);
         k *= 2;
-        stride = stride * stride % NTRU_N;
+        stride = binary_index(stride, stride);
         if (((NTRU_N - 2) >> bit & 1) != 0) {
             binary_square(&work->power, work->product);
             binary_multiply(&work->power, &work->power, &work->a, work->product);
             k++;
-            stride = stride * half % NTRU_N;
+            stride = binary_index(stride, half);
         }
     }
     binary_square(&work->power, work->product);

@@ -95,7 +95,8 @@ static inline void sort_words(int32_t *x, size_t count)
     }
     for (size_t run = SORT_BLOCK_ROWS; run < rows; run *= 2) {
         /* A last run with no partner is in order already. */
-        const size_t end = rows % (2 * run) <= run ? rows - rows % (2 * run) : rows;
+        const size_t rest = rows & (2 * run - 1);
+        const size_t end = rest <= run ? rows - rest : rows;
         for (size_t i = run; i < end; i = (i + 1) | run)
             sort_mirrored(&row[i ^ (2 * run - 1)], &row[i]);
         for (size_t distance = run / 2; distance >= SORT_BLOCK_ROWS; distance /= 2) {

@@ -63,7 +63,7 @@ ALWAYS_INLINE void fold_block(const struct folding *f, limb *t, int count, vecto
  */
 ALWAYS_INLINE void fold(const struct folding *f, limb *restrict x, limb *restrict t)
 {
-    const ptrdiff_t n = f->digits;
+    const ptrdiff_t n = f->digits, rest = (ptrdiff_t)((size_t)n % BLOCK);
     /* A shift with a count for each lane is faster than one with a count that is seen to be common.
      */
     const vector bits = in_register((vector){0} + f->radix_bits);
@@ -72,10 +72,10 @@ ALWAYS_INLINE void fold(const struct folding *f, limb *restrict x, limb *restric
 
     UNROLL_FULLY
     for (int count = SPAN; count < BLOCK; count += SPAN) {
-        if (n % BLOCK == count)
+        if (rest == count)
             fold_block(f, t, count, &carry, bits, mask);
     }
-    for (ptrdiff_t i = n % BLOCK; i < n; i += BLOCK)
+    for (ptrdiff_t i = rest; i < n; i += BLOCK)
         fold_block(f, t + i * WAYS, BLOCK, &carry, bits, mask);
 
     vector second_carry = {0};

@@ -130,15 +130,23 @@ static void leave(const struct ring *ring, limb *const values[], limb *x, limb *
     _mm256_zeroall();
 }
 
+/* The digits that hold so many bits, in whole vectors. Up to VECTOR_MAX_BITS, w is at least 26. */
+static size_t digits_for(size_t bits, unsigned w)
+{
+    static const uint64_t reciprocals[] = {RECIPROCAL(26), RECIPROCAL(27), RECIPROCAL(28),
+                                           RECIPROCAL(29)};
+    return ROUND_UP((size_t)times_reciprocal(bits + w - 1, reciprocals[w - 26]), SPAN);
+}
+
 /* The widest radix that the bounds allow. */
 static struct folding choose_radix(size_t bits)
 {
     for (unsigned w = 29;; w--) {
-        const size_t n = ROUND_UP((bits + w + 5 + w - 1) / w, SPAN);
+        const size_t n = digits_for(bits + w + 5, w);
         if (2 * n <= ((size_t)1 << (LIMB_BITS - 2 * w)) - 4)
             return (struct folding){
                 .digits = (ptrdiff_t)n,
-                .modulus_digits = (ptrdiff_t)ROUND_UP((bits + w - 1) / w, SPAN),
+                .modulus_digits = (ptrdiff_t)digits_for(bits, w),
                 .radix_bits = w,
             };
     }
@@ -178,7 +186,8 @@ struct ring *RING_NEW(const struct modulus *const moduli[])
                                                       multiply, store_entry, select_entry};
     const size_t bits = ring_bits(moduli, WAYS), limbs = LIMBS_FOR_BITS(bits);
     const struct folding f = choose_radix(bits);
-    const size_t padded = ROUND_UP((size_t)f.digits, CHUNK_DIGITS) * WAYS;
+    const size_t chunks = QUOTIENT((size_t)f.digits + CHUNK_DIGITS - 1, CHUNK_DIGITS);
+    const size_t padded = chunks * CHUNK_DIGITS * WAYS;
     const size_t element_limbs = WHOLE_LINES(padded + 2 * BLOCK * WAYS);
     const size_t header_limbs = WHOLE_LINES(sizeof(struct vector_ring) / sizeof(limb) + 1);
     const size_t power_limbs = (size_t)f.modulus_digits * BLOCK * WAYS;
