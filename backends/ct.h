@@ -10,10 +10,6 @@
 #include <stdint.h>
 #include <string.h>
 
-#ifdef TRELLIS_VALGRIND
-#include <valgrind/memcheck.h>
-#endif
-
 /* Hides a value from the optimiser, which could otherwise turn a mask back into a branch. */
 static inline uint32_t ct_barrier(uint32_t x)
 {
@@ -63,16 +59,11 @@ static inline void ct_copy_if(uint32_t mask, uint8_t *restrict dst, const uint8_
         dst[i] ^= (uint8_t)(mask & (dst[i] ^ src[i]));
 }
 
-/* Marks the place where bytes that came from secrets become public. */
-static inline void ct_publish(const void *data, size_t len)
-{
-#ifdef TRELLIS_VALGRIND
-    VALGRIND_MAKE_MEM_DEFINED(data, len);
-#else
-    (void)data;
-    (void)len;
-#endif
-}
+/*
+ * Marks the place where bytes that came from secrets become public. It is a call in every build, so
+ * that the objects which Valgrind checks are the very ones that ship.
+ */
+void ct_publish(const void *data, size_t len);
 
 /* Turns a mask into a public truth value, on which the caller may branch. */
 static inline bool ct_publish_mask(uint32_t mask)
