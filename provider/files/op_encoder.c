@@ -154,7 +154,7 @@ static bool check_written(const struct encoder *encoder, bool ok)
     return ok;
 }
 
-/* PEM_write_bio would leave the last bytes of the key in memory that it frees. */
+/* PEM_write_bio would index a table with the key, and leave its end in memory that it frees. */
 static bool write_pem(BIO *out, const char *label, const uint8_t *der, int len)
 {
     uint8_t line[PEM_LINE_BYTES / 3 * 4 + 1];
@@ -162,7 +162,8 @@ static bool write_pem(BIO *out, const char *label, const uint8_t *der, int len)
 
     for (int done = 0; ok && done < len; done += PEM_LINE_BYTES) {
         const int left = len - done;
-        int used = EVP_EncodeBlock(line, der + done, left < PEM_LINE_BYTES ? left : PEM_LINE_BYTES);
+        int used =
+            (int)text_base64(line, der + done, left < PEM_LINE_BYTES ? left : PEM_LINE_BYTES);
         line[used++] = '\n';
         ok = BIO_write(out, line, used) == used;
     }
@@ -237,6 +238,18 @@ static bool write_key(const struct encoder *encoder, BIO *out, const struct key 
            write_private(encoder, out, key, ask, argument);
 }
 
+/* In one write, so that a want of memory, ours or the caller's BIO's, leaves no part of a file. */
+static bool deliver(const struct encoder *encoder, BIO *draft, OSSL_CORE_BIO *core_out)
+{
+    BIO *out = BIO_new_from_core_bio(encoder->provider->libctx, core_out);
+    char *bytes = NULL;
+    const int len = (int)BIO_get_mem_data(draft, &bytes);
+    const bool ok = out != NULL && BIO_write(out, bytes, len) == len;
+
+    BIO_free(out);
+    return check_written(encoder, ok);
+}
+
 /* With no function to import an object, an encoder is only ever given this provider's keys. */
 static int encode(void *ctx, OSSL_CORE_BIO *core_out, const void *key, const OSSL_PARAM abstract[],
                   int selection, OSSL_PASSPHRASE_CALLBACK *ask, void *argument)
@@ -248,10 +261,11 @@ static int encode(void *ctx, OSSL_CORE_BIO *core_out, const void *key, const OSS
         RAISE(encoder->provider, REASON_BAD_ARGUMENT, "there is no key to write");
         return 0;
     }
-    BIO *out = BIO_new_from_core_bio(encoder->provider->libctx, core_out);
-    const bool ok = check_written(encoder, out != NULL) &&
-                    write_key(encoder, out, key, selection, ask, argument);
-    BIO_free(out);
+    BIO *draft = BIO_new(BIO_s_mem()); /* wipes what it outgrows or frees */
+    const bool ok = check_written(encoder, draft != NULL) &&
+                    write_key(encoder, draft, key, selection, ask, argument) &&
+                    deliver(encoder, draft, core_out);
+    BIO_free(draft);
     return ok;
 }
 

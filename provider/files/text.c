@@ -45,3 +45,30 @@ bool text_print(BIO *out, const struct key *key, bool with_private)
            (!with_private || print_bytes(out, "priv", key->pair.private_key, total->private_key)) &&
            print_bytes(out, "pub", key->pair.public_key, total->public_key);
 }
+
+/* Without the table of EVP_EncodeBlock. Each step moves on to the next range of the alphabet. */
+static uint8_t base64_digit(uint32_t six_bits)
+{
+    const int32_t value = (int32_t)six_bits;
+    uint32_t digit = 'A' + six_bits;
+
+    digit = ct_select(ct_mask_negative(25 - value), 'a' + six_bits - 26, digit);
+    digit = ct_select(ct_mask_negative(51 - value), '0' + six_bits - 52, digit);
+    digit = ct_select(ct_mask_negative(61 - value), '+', digit);
+    return (uint8_t)ct_select(ct_mask_negative(62 - value), '/', digit);
+}
+
+size_t text_base64(uint8_t *out, const uint8_t *bytes, size_t len)
+{
+    size_t used = 0;
+
+    for (size_t done = 0; done < len; done += 3) {
+        const size_t left = len - done;
+        uint32_t group = 0;
+        for (size_t i = 0; i < 3; i++)
+            group = group << 8 | (i < left ? bytes[done + i] : 0);
+        for (size_t i = 0; i < 4; i++)
+            out[used++] = i <= left ? base64_digit(group >> (18 - 6 * i) & 63) : '=';
+    }
+    return used;
+}
