@@ -50,6 +50,11 @@ struct model *model_new(const struct experiment *experiment)
     return model;
 }
 
+static int centred(int byte)
+{
+    return ((byte + 128) & 255) - 128;
+}
+
 /* The received values with the least d2. Each term is small enough to be read from its byte. */
 static void least_received(int *out, const struct experiment *experiment, const struct key *key,
                            const uint8_t *d1, const uint8_t *e)
@@ -61,8 +66,8 @@ static void least_received(int *out, const struct experiment *experiment, const 
     experiment->scheme->multiply(d1_s, d1, key->s.c);
     experiment->scheme->multiply(e_r, e, key->r.c);
     for (size_t i = 0; i < n; i++) {
-        const int bias = (int8_t)(63 - key->offset[i]);
-        const int sum = bias + (int8_t)(d1_s[i] - bias) + (int8_t)e_r[i];
+        const int bias = centred(63 - key->offset[i]);
+        const int sum = bias + centred(d1_s[i] - bias) + centred(e_r[i]);
         out[i] = sum - (d1_s[i] + e_r[i]) % 4 - 4 + (biased ? REFERENCE_OFFSET : 63 - bias);
     }
 }
@@ -81,8 +86,7 @@ static double try_noise(const struct model *model, const struct pattern *pattern
     importance *= small_draw(e, n, &key->r, &model->e, state);
     least_received(received, experiment, key, d1, e);
 
-    /* A member's d2 is drawn in proportion to its score, which leaves the mean score as a factor.
-     */
+    /* A member's d2 is drawn in proportion to its score, which leaves the mean as a factor. */
     coins_fill(state, d2, n);
     for (size_t i = 0; i < pattern->count; i++) {
         const double *score = model->score[pattern->sign[i] > 0] + REACH;

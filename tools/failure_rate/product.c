@@ -21,8 +21,7 @@ void small_law_init(struct small_law *law, const double probability[SMALL_VALUES
     }
 }
 
-/* A coefficient 1 at `place` carries small coefficient `index` to a member, and adds `tilt` to it.
- */
+/* Through a 1 at some place, small coefficient `index` reaches a member and gains `tilt`. */
 struct link {
     size_t index;
     int tilt;
@@ -91,7 +90,7 @@ double sparse_draw(struct sparse_factor *out, size_t n, size_t weight,
 double small_draw(uint8_t *out, size_t n, const struct sparse_factor *sparse,
                   const struct small_law *law, uint64_t *state)
 {
-    uint32_t words[MAX_N];
+    uint32_t words[MAX_N] = {0};
     int push = 0, tilts = 0;
 
     coins_fill(state, (uint8_t *)words, n * sizeof words[0]);

@@ -52,8 +52,7 @@ static void decode_hard(uint8_t *payload, const uint8_t *received, struct xe5_wo
     xe5_decode(payload, hard, work);
 }
 
-/* The code is linear and a reliability is the same for both values of a bit: any codeword will do.
- */
+/* The code is linear and treats both values of a bit alike, so zero stands for any codeword. */
 static bool fails(enum decryptor decryptor, const uint8_t *received)
 {
     static const uint8_t zeros[XE5_PAYLOAD_BITS / 8];
@@ -151,14 +150,13 @@ static size_t literal_grid(const struct experiment *experiment, size_t side, uin
     return failures;
 }
 
-/* b r is e r - (a r) s, so a grid needs one product for each e, two for each s and none for a key.
- */
+/* b r is e r - (a r) s, so a grid needs one product for each e and two for each s. */
 static size_t shared_grid(const struct experiment *experiment, size_t side, uint64_t *state)
 {
     struct grid *grid = draw_grid(side, state);
-    struct lizarmong_poly *e_r = grid->e;
+    struct lizarmong_poly *e_r = grid->e; /* each product takes the place of its e */
     struct lizarmong_dense a_r, c1;
-    struct lizarmong_poly a_r_s, c1_s, received;
+    struct lizarmong_poly product, a_r_s, c1_s, received;
     struct secret_form secret;
     size_t failures = 0;
 
@@ -167,7 +165,6 @@ static size_t shared_grid(const struct experiment *experiment, size_t side, uint
         lizarmong_load_dense(&e, grid->e[column].c);
         lizarmong_multiply(&e_r[column], &e, &grid->r);
     }
-    struct lizarmong_poly product;
     lizarmong_multiply(&product, &grid->a, &grid->r);
     lizarmong_load_dense(&a_r, product.c);
     for (size_t i = 0; i < N; i++)
