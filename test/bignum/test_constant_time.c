@@ -1,29 +1,22 @@
 /*
- * Runs under Valgrind, with every secret marked as uninitialised: see the core's test of this name.
+ * Runs under Valgrind, with every secret marked as uninitialised: see test/timing/marks.h.
  * Only lengths, a modulus's being odd, and RSA's public key and input are left known.
  */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <valgrind/memcheck.h>
+#include <valgrind/valgrind.h>
 
 #include "bignum/power.h"
 #include "provider/bn/remainder.h"
 #include "provider/bn/routines.h"
 #include "test/bignum/numbers.h"
+#include "test/timing/marks.h"
 
-static void classify(const limb *a, size_t n)
+static void classify_limbs(const limb *a, size_t n)
 {
-    VALGRIND_MAKE_MEM_UNDEFINED(a, n * sizeof *a);
-}
-
-/* Checks that the marking came through, or the test would be looking at nothing. */
-static void assert_secret(const limb *a)
-{
-    limb undefined_bits = 0;
-    assert_int_equal(VALGRIND_GET_VBITS(a, &undefined_bits, sizeof *a), 1);
-    assert_int_not_equal(undefined_bits, 0);
+    classify(a, n * sizeof *a);
 }
 
 /* An odd number of exactly that length, for free(). */
@@ -35,7 +28,7 @@ static limb *secret_limbs(size_t bits)
     number_make(x, bits, SHAPE_RANDOM);
     mpz_setbit(x, 0);
     limb *a = number_limbs(x, LIMBS_FOR_BITS(bits));
-    classify(a, LIMBS_FOR_BITS(bits));
+    classify_limbs(a, LIMBS_FOR_BITS(bits));
     mpz_clear(x);
     return a;
 }
@@ -44,7 +37,6 @@ static void word_kernels(void **state)
 {
     const struct bignum_context *context = *state;
     const struct word_kernels *words = bignum_path_words(context->path);
-    const unsigned errors = VALGRIND_COUNT_ERRORS;
 
     for (size_t n = 1; n <= 130; n++) {
         limb *a = secret_limbs(n * LIMB_BITS), *b = secret_limbs(n * LIMB_BITS);
@@ -52,15 +44,15 @@ static void word_kernels(void **state)
         limb *scratch = allocate(WORDS_SCRATCH(n) * sizeof(limb));
         words->multiply(product, a, b, n, scratch);
         words->square(product, a, n, scratch);
-        assert_secret(product);
+        assert_secret(product, sizeof(limb));
         words->reduce(b, product, a, a[0], n, scratch);
-        assert_secret(b);
+        assert_secret(b, sizeof(limb));
         free(a);
         free(b);
         free(product);
         free(scratch);
     }
-    assert_int_equal(VALGRIND_COUNT_ERRORS, errors);
+    assert_no_leak();
 }
 
 static void powers(void **state)
@@ -72,7 +64,6 @@ static void powers(void **state)
         {1024, 2048, 1024}, {1025, 1000, 17},  {1536, 1536, 90}, {2048, 2048, 330},
         {3072, 3072, 30},   {4096, 4096, 100}, {8192, 8192, 9},  {16384, 64, 2},
     };
-    const unsigned errors = VALGRIND_COUNT_ERRORS;
 
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         limb *value = secret_limbs(sizes[i].modulus), *base = secret_limbs(sizes[i].base);
@@ -82,18 +73,18 @@ static void powers(void **state)
         memset(value, 0, m->limbs * sizeof *value);
         assert_true(bignum_power(m, value, base, LIMBS_FOR_BITS(sizes[i].base), exponent,
                                  sizes[i].exponent));
-        assert_secret(value);
+        assert_secret(value, sizeof(limb));
         modulus_free(m);
         free(value);
         free(base);
         free(exponent);
     }
-    assert_int_equal(VALGRIND_COUNT_ERRORS, errors);
+    assert_no_leak();
 }
 
 static void classify_number(struct number x)
 {
-    classify(x.limbs, LIMBS_FOR_BITS(x.bits));
+    classify_limbs(x.limbs, LIMBS_FOR_BITS(x.bits));
 }
 
 static void rsa_with(const struct bignum_context *context, const size_t *prime_bits)
@@ -110,7 +101,7 @@ static void rsa_with(const struct bignum_context *context, const size_t *prime_b
             classify_number(key.numbers.coefficients[i - 1]);
     }
     random_fill(coins, sizeof coins);
-    VALGRIND_MAKE_MEM_UNDEFINED(coins, sizeof coins);
+    classify(coins, sizeof coins);
     assert_int_equal(rsa_private_new(&ours, context, &key.numbers), RSA_DONE);
     assert_int_equal(rsa_private_apply(ours, out, in, coins), RSA_DONE);
     rsa_private_free(ours);
@@ -119,28 +110,24 @@ static void rsa_with(const struct bignum_context *context, const size_t *prime_b
 
 static void rsa(void **state)
 {
-    const unsigned errors = VALGRIND_COUNT_ERRORS;
-
     rsa_with(*state, (const size_t[]){1024, 1024, 0}); /* equal primes may share vectors */
     rsa_with(*state, (const size_t[]){1024, 512, 0});
     rsa_with(*state, (const size_t[]){130, 400, 256, 0});
-    assert_int_equal(VALGRIND_COUNT_ERRORS, errors);
+    assert_no_leak();
 }
 
 static void long_division(void **state)
 {
-    const unsigned errors = VALGRIND_COUNT_ERRORS;
-
     (void)state;
     for (size_t bits = 2; bits <= 600; bits += 31) {
         limb *a = secret_limbs(20 * LIMB_BITS), *m = secret_limbs(bits);
         a[19] = 0;
         limbs_remainder(a, 20, m, bits);
-        assert_secret(a);
+        assert_secret(a, sizeof(limb));
         free(a);
         free(m);
     }
-    assert_int_equal(VALGRIND_COUNT_ERRORS, errors);
+    assert_no_leak();
 }
 
 /* A BIGNUM shows its length. Here that and its last limb are known, and the rest is secret. */
@@ -160,10 +147,9 @@ static void bn_routines(void **state)
 {
     const struct bignum_context *context = *state;
     const struct routines how = routines_for(context->path, true);
-    const unsigned errors = VALGRIND_COUNT_ERRORS;
     BIGNUM *a = secret_bignum(20), *p = secret_bignum(2), *m = secret_bignum(16), *r = BN_new();
 
-    assert_secret(access_view(a));
+    assert_secret(access_view(a), sizeof(limb));
     BN_set_negative(a, 1);
     assert_true(routines_square(&how, r, a));
     assert_true(routines_mod_square(&how, r, a, m));
@@ -173,7 +159,7 @@ static void bn_routines(void **state)
     BN_free(p);
     BN_free(m);
     BN_free(r);
-    assert_int_equal(VALGRIND_COUNT_ERRORS, errors);
+    assert_no_leak();
 }
 
 /*
@@ -200,6 +186,6 @@ int main(int argc, char **argv)
         }
     }
     if (argc > 1)
-        failures += cmocka_run_group_tests(once, NULL, NULL);
+        failures += cmocka_run_group_tests(once, NULL, NULL) + run_planted_leaks();
     return failures != 0 || paths != argc - 1 || (argc == 1 && RUNNING_ON_VALGRIND);
 }

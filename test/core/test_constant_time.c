@@ -1,35 +1,20 @@
-/*
- * Runs under Valgrind, with every secret marked as uninitialised. Memcheck then reports each branch
- * and address that depends on one, up to the places where the core says ct_publish.
- */
-#include <stdio.h>
-#include <stdlib.h>
+/* Every operation of every KEM, under Valgrind: see test/timing/marks.h. */
 #include <string.h>
 
-#include <valgrind/memcheck.h>
-
 #include "test/core/support.h"
+#include "test/timing/marks.h"
 
 #define BATCH 5
 
-static void classify(const void *data, size_t len)
-{
-    VALGRIND_MAKE_MEM_UNDEFINED(data, len);
-}
-
-/* Checks that the marking came through, or the test would be looking at nothing. */
 static void assert_secret_and_publish(const uint8_t *data, size_t len)
 {
-    uint8_t undefined_bits = 0;
-    assert_int_equal(VALGRIND_GET_VBITS(data, &undefined_bits, 1), 1);
-    assert_int_not_equal(undefined_bits, 0);
-    VALGRIND_MAKE_MEM_DEFINED(data, len);
+    assert_secret(data, 1);
+    declassify(data, len);
 }
 
 static void single_operations(void **state)
 {
     const struct kem *kem = *state;
-    const unsigned errors = VALGRIND_COUNT_ERRORS;
     struct exchange x = exchange_new(kem);
 
     classify(x.seed, kem->seed_bytes);
@@ -48,54 +33,42 @@ static void single_operations(void **state)
         assert_int_equal(memcmp(x.sent, x.received, kem->secret_bytes) != 0, damaged);
     }
     exchange_free(&x);
-    assert_int_equal(VALGRIND_COUNT_ERRORS, errors);
+    assert_no_leak();
 }
 
-/* A batch of keys shares its inversions, which is code that one key does not reach. */
+/*
+ * Code that one key does not reach: NTRU's inversions, shared by a first, a middle and a last key,
+ * and the other schemes' hashes, in full Keccak lanes with one left over.
+ */
 static void a_batch_of_keys(void **state)
 {
     const struct kem *kem = *state;
-    const unsigned errors = VALGRIND_COUNT_ERRORS;
+    const size_t count = in_family(kem, "ntru") ? 3 : BATCH;
     struct exchange x[BATCH];
     struct kem_keygen items[BATCH];
-    void *scratch = scratch_new(kem, KEM_KEYGEN, BATCH);
+    void *scratch = scratch_new(kem, KEM_KEYGEN, count);
 
-    for (size_t i = 0; i < BATCH; i++) {
+    for (size_t i = 0; i < count; i++) {
         x[i] = exchange_new(kem);
         classify(x[i].seed, kem->seed_bytes);
         items[i] = (struct kem_keygen){x[i].seed, x[i].public_key, x[i].private_key, NULL, false};
     }
-    kem_keygen(kem, items, BATCH, scratch);
-    scratch_free(scratch, kem, KEM_KEYGEN, BATCH);
-    for (size_t i = 0; i < BATCH; i++) {
+    kem_keygen(kem, items, count, scratch);
+    scratch_free(scratch, kem, KEM_KEYGEN, count);
+    for (size_t i = 0; i < count; i++) {
         assert_true(items[i].ok);
         assert_secret_and_publish(x[i].private_key, kem->private_key_bytes);
         exchange_free(&x[i]);
     }
-    assert_int_equal(VALGRIND_COUNT_ERRORS, errors);
-}
-
-static void a_planted_leak_is_caught(void **state)
-{
-    static volatile uint8_t table[256];
-    const unsigned errors = VALGRIND_COUNT_ERRORS;
-    volatile uint8_t secret = 7;
-
-    (void)state;
-    puts("Valgrind should report one error here:");
-    classify((const void *)&secret, 1);
-    table[secret] = 1;
-    assert_int_equal(table[7], 1);
-    assert_int_equal(VALGRIND_COUNT_ERRORS, errors + 1);
+    assert_no_leak();
 }
 
 int main(void)
 {
-    const struct CMUnitTest control[] = {cmocka_unit_test(a_planted_leak_is_caught)};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(single_operations),
         cmocka_unit_test(a_batch_of_keys),
     };
-    return cmocka_run_group_tests(control, NULL, NULL) |
-           run_for_each_kem("", tests, COUNT_OF(tests));
+    const int failures = run_planted_leaks();
+    return run_for_each_kem("", tests, COUNT_OF(tests)) || failures;
 }
