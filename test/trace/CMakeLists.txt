@@ -1,4 +1,4 @@
-# Under QEMU, the addresses that the NEON code executes, loads and stores must not depend on secrets.
+# Under QEMU, the addresses that AArch64 code executes, loads and stores must not depend on secrets.
 
 add_executable(trace_operations operations.c)
 target_link_libraries(trace_operations PRIVATE core_test_support)
@@ -16,6 +16,12 @@ foreach(set IN LISTS TRELLIS_SETS)
              COMMAND ${compare} 1 $<TARGET_FILE:trace_operations_baseline> ${set})
   endif()
 endforeach()
+
+if(TARGET bignum_test_support)
+  add_executable(trace_bignum bignum.c)
+  target_link_libraries(trace_bignum PRIVATE bignum_test_support)
+  add_test(NAME trace_bignum COMMAND ${compare} 1 $<TARGET_FILE:trace_bignum>)
+endif()
 
 # tools/arm compiles its programs by itself. This target shows them to the warnings and to clang-tidy.
 file(GLOB sources ${PROJECT_SOURCE_DIR}/tools/arm/count_*.c ${PROJECT_SOURCE_DIR}/tools/arm/plugin.c)
