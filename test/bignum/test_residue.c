@@ -1,4 +1,4 @@
-/* What the BN routines leave in the stack is the same whatever the values of their operands. */
+/* What the BN routines and RSA leave in the stack is the same whatever their operands are. */
 #include <string.h>
 
 #include "backends/bytes.h"
@@ -10,6 +10,10 @@
 /* These are static so that the registers which callees save are alike in each run. */
 static struct routines how;
 static BIGNUM *a, *p, *m, *r;
+static struct test_key key;
+static struct rsa_private *prepared;
+static uint8_t message[RSA_MAX_BITS / 8], coins[RSA_MAX_BITS / 8];
+static const struct bignum_context *context;
 static void (*routine)(void);
 static limb seen[STACK_WORDS];
 
@@ -26,6 +30,16 @@ static void mod_square(void)
 static void power(void)
 {
     assert_true(routines_power(&how, r, a, p, m));
+}
+
+static void rsa_prepare(void)
+{
+    assert_int_equal(rsa_private_new(&prepared, context, &key.numbers), RSA_DONE);
+}
+
+static void rsa_apply(void)
+{
+    assert_int_equal(rsa_private_apply(prepared, message, message, coins), RSA_DONE);
 }
 
 static void leak(void)
@@ -64,11 +78,19 @@ static void draw(BIGNUM *x, size_t n)
     assert_true(access_store(false, x, limbs, n));
 }
 
-/* Counts the words that differ between two runs, and are too large to be addresses or counts. */
+/* Counts the words that differ from the last run's, and are too large to be addresses or counts. */
+static size_t differences(const limb first[STACK_WORDS])
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < STACK_WORDS; i++)
+        count += first[i] != seen[i] && first[i] >> 56 != 0 && seen[i] >> 56 != 0;
+    return count;
+}
+
 static size_t residue(void (*candidate)(void), size_t n)
 {
     static limb first[STACK_WORDS];
-    size_t count = 0;
 
     routine = candidate;
     for (int round = 0; round < 3; round++) { /* the first lets r and the heap grow */
@@ -78,16 +100,14 @@ static size_t residue(void (*candidate)(void), size_t n)
         draw(m, n);
         run();
     }
-    for (size_t i = 0; i < STACK_WORDS; i++)
-        count += first[i] != seen[i] && first[i] >> 56 != 0 && seen[i] >> 56 != 0;
-    return count;
+    return differences(first);
 }
 
 static void no_secret_stays_in_the_stack(void **state)
 {
     static const size_t lengths[] = {1, 7, 16, 24, 31, 32, 33, 48, 64, 128, 129};
-    const struct bignum_context *context = *state;
 
+    context = *state;
     for (int direct = 0; direct <= access_can_be_direct(); direct++) {
         how = routines_for(context->path, direct);
         assert_true(residue(leak, 16) > 0);
@@ -99,9 +119,37 @@ static void no_secret_stays_in_the_stack(void **state)
     }
 }
 
+static void rsa_leaves_no_secret(void **state)
+{
+    static const size_t keys[][4] = {{256, 256}, {512, 512}, {768, 130, 512}};
+    static void (*const steps[])(void) = {rsa_prepare, rsa_apply};
+    static limb first[COUNT_OF(steps)][STACK_WORDS];
+
+    context = *state;
+    for (size_t i = 0; i < 2 * COUNT_OF(keys); i++) { /* two keys of each kind */
+        test_key_make(&key, keys[i / 2], "10001");
+        random_fill(coins, sizeof coins);
+        random_fill(message, sizeof message);
+        message[0] = 0;
+        for (size_t step = 0; step < COUNT_OF(steps); step++) {
+            routine = steps[step];
+            run();
+            if (i % 2 == 0)
+                memcpy(first[step], seen, sizeof seen);
+            else
+                assert_int_equal(differences(first[step]), 0);
+        }
+        rsa_private_free(prepared);
+        test_key_free(&key);
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(no_secret_stays_in_the_stack)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_secret_stays_in_the_stack),
+        cmocka_unit_test(rsa_leaves_no_secret),
+    };
 
     a = BN_new();
     p = BN_new();

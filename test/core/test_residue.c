@@ -11,80 +11,110 @@
 #define STACK_BYTES 32768
 #define STACK_LIMIT 8192
 #define PAINT 0x5c
+#define BATCH 4 /* fills the Keccak lanes, and shares inversions */
+
+/* The steps of a round: each operation, in an order that makes the next one's input, and these. */
+enum { STEP_HASH = KEM_OPS, STEP_PLANTED_LEAK, STEPS };
 
 static _Alignas(64) uint8_t stack[STACK_BYTES];
-static struct exchange x;
-static enum kem_op op;
-static void *scratch;
+static struct exchange x[BATCH];
+static struct kem_keygen keygen[BATCH];
+static struct kem_recover recover[BATCH];
+static struct kem_expand expand[BATCH];
+static struct kem_encaps encaps[BATCH];
+static struct kem_decaps decaps[BATCH];
+static struct hash_job jobs[2];
+static void *scratch[KEM_OPS];
+static size_t count;
+static int step;
 
 static void operate(void)
 {
-    static struct kem_keygen keygen;
-    static struct kem_recover recover;
-    static struct kem_expand expand;
-    static struct kem_encaps encaps;
-    static struct kem_decaps decaps;
-    static struct hash_job jobs[2];
+    const struct kem *kem = x[0].kem;
 
-    keygen = (struct kem_keygen){x.seed, x.public_key, x.private_key, x.expanded, false};
-    recover = (struct kem_recover){x.private_key, x.public_key, false};
-    expand = (struct kem_expand){x.private_key, x.expanded, false};
-    encaps = (struct kem_encaps){x.public_key, x.coins, x.ciphertext, x.sent, false};
-    decaps = (struct kem_decaps){x.expanded, x.ciphertext, x.received};
-    jobs[0] = hash_job(SHAKE256, x.private_key, x.kem->private_key_bytes, x.seed, 32);
-    jobs[1] = hash_job(SHAKE256, x.sent, 32, x.coins, 32);
-    if (op == KEM_KEYGEN)
-        kem_keygen(x.kem, &keygen, 1, scratch);
-    else if (op == KEM_RECOVER)
-        kem_recover(x.kem, &recover, 1, scratch);
-    else if (op == KEM_EXPAND)
-        kem_expand(x.kem, &expand, 1, scratch);
-    else if (op == KEM_ENCAPS)
-        kem_encaps(x.kem, &encaps, 1, scratch);
-    else if (op == KEM_DECAPS)
-        kem_decaps(x.kem, &decaps, 1, scratch);
-    else
-        kem_hash(x.kem->backend, jobs, COUNT_OF(jobs));
+    if (step == KEM_KEYGEN)
+        kem_keygen(kem, keygen, count, scratch[step]);
+    else if (step == KEM_RECOVER)
+        kem_recover(kem, recover, count, scratch[step]);
+    else if (step == KEM_EXPAND)
+        kem_expand(kem, expand, count, scratch[step]);
+    else if (step == KEM_ENCAPS)
+        kem_encaps(kem, encaps, count, scratch[step]);
+    else if (step == KEM_DECAPS)
+        kem_decaps(kem, decaps, count, scratch[step]);
+    else if (step == STEP_HASH)
+        kem_hash(kem->backend, jobs, COUNT_OF(jobs));
+    else /* the same, with no wipe after it */
+        sponge_run(&keccak_portable, jobs, COUNT_OF(jobs));
 }
 
-/* `start` is taken once, so that both runs begin with the same registers. */
-static void run_with_new_secrets(const ucontext_t *start)
+/* `start` is taken once, so that every run begins with the same registers. */
+static void run_step(const ucontext_t *start)
 {
     static ucontext_t caller;
     static ucontext_t callee;
 
-    random_fill(x.seed, x.kem->seed_bytes);
-    random_fill(x.coins, x.kem->coins_bytes);
-    assert_true(exchange_keygen(&x) && exchange_encaps(&x));
     memset(stack, PAINT, sizeof stack);
     callee = *start;
     callee.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
     callee.uc_link = &caller;
     makecontext(&callee, operate, 0);
     assert_int_equal(swapcontext(&caller, &callee), 0);
+
+    size_t untouched = 0;
+    while (stack[untouched] == PAINT)
+        untouched++;
+    assert_in_range(STACK_BYTES - untouched, 1, STACK_LIMIT);
+}
+
+static void run_with_new_secrets(const ucontext_t *start, uint8_t stacks[STEPS][STACK_BYTES])
+{
+    for (size_t i = 0; i < count; i++) {
+        random_fill(x[i].seed, x[i].kem->seed_bytes);
+        random_fill(x[i].coins, x[i].kem->coins_bytes);
+    }
+    for (step = 0; step < STEPS; step++) {
+        run_step(start);
+        memcpy(stacks[step], stack, sizeof stack);
+    }
+    for (size_t i = 0; i < count; i++)
+        assert_memory_equal(x[i].sent, x[i].received, x[i].kem->secret_bytes);
+}
+
+static void prepare(const struct kem *kem)
+{
+    for (size_t i = 0; i < BATCH; i++) {
+        const struct exchange e = x[i] = exchange_new(kem);
+        keygen[i] = (struct kem_keygen){e.seed, e.public_key, e.private_key, e.expanded, false};
+        recover[i] = (struct kem_recover){e.private_key, e.public_key, false};
+        expand[i] = (struct kem_expand){e.private_key, e.expanded, false};
+        encaps[i] = (struct kem_encaps){e.public_key, e.coins, e.ciphertext, e.sent, false};
+        decaps[i] = (struct kem_decaps){e.expanded, e.ciphertext, e.received};
+    }
+    jobs[0] = hash_job(SHAKE256, x[0].private_key, kem->private_key_bytes, x[0].seed, 32);
+    jobs[1] = hash_job(SHAKE256, x[0].ciphertext, 32, x[0].coins, 32);
+    for (enum kem_op op = 0; op < KEM_OPS; op++)
+        scratch[op] = scratch_new(kem, op, BATCH);
 }
 
 static void the_stack_is_small_and_keeps_no_secret(void **state)
 {
-    static uint8_t first[STACK_BYTES];
+    static uint8_t first[STEPS][STACK_BYTES], second[STEPS][STACK_BYTES];
     static ucontext_t start;
 
-    x = exchange_new(*state);
+    prepare(*state);
     assert_int_equal(getcontext(&start), 0);
-    for (op = 0; op <= KEM_OPS; op++) { /* the last is kem_hash */
-        scratch = scratch_new(x.kem, op % KEM_OPS, 1);
-        run_with_new_secrets(&start);
-        memcpy(first, stack, sizeof stack);
-        run_with_new_secrets(&start);
-        free(scratch);
-
-        size_t untouched = 0;
-        while (stack[untouched] == PAINT)
-            untouched++;
-        assert_in_range(STACK_BYTES - untouched, 1, STACK_LIMIT);
-        assert_memory_equal(first, stack, sizeof stack);
+    for (count = 1; count <= BATCH; count += BATCH - 1) {
+        run_with_new_secrets(&start, first);
+        run_with_new_secrets(&start, second);
+        for (step = 0; step < STEP_PLANTED_LEAK; step++)
+            assert_memory_equal(first[step], second[step], STACK_BYTES);
+        assert_memory_not_equal(first[step], second[step], STACK_BYTES);
     }
-    exchange_free(&x);
+    for (size_t i = 0; i < BATCH; i++)
+        exchange_free(&x[i]);
+    for (size_t op = 0; op < KEM_OPS; op++)
+        free(scratch[op]);
 }
 
 int main(void)

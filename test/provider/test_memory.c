@@ -1,81 +1,11 @@
 /* Where secrets live, and that none is left in memory that is freed. */
-#include <stdlib.h>
-
+#include <openssl/bn.h>
 #include <openssl/crypto.h>
 
 #include "test/provider/files.h"
-
-enum { NEEDLE_BYTES = 16 };
-
-/* OpenSSL's allocator is replaced with one that looks through each block as it is freed. */
-static struct {
-    const uint8_t *needles[8];
-    size_t needle_count;
-    size_t found;
-} watch;
-
-union header {
-    size_t len;
-    max_align_t alignment;
-};
-
-static void *watched_malloc(size_t len, const char *file, int line)
-{
-    union header *header = calloc(1, sizeof *header + len);
-
-    (void)file, (void)line;
-    if (header == NULL)
-        return NULL;
-    header->len = len;
-    return header + 1;
-}
-
-static void watched_free(void *memory, const char *file, int line)
-{
-    (void)file, (void)line;
-    if (memory == NULL)
-        return;
-
-    union header *header = (union header *)memory - 1;
-    for (size_t i = 0; i < watch.needle_count; i++) {
-        for (size_t at = 0; at + NEEDLE_BYTES <= header->len; at++) {
-            const uint8_t *here = (const uint8_t *)memory + at;
-            watch.found +=
-                here[0] == watch.needles[i][0] && memcmp(here, watch.needles[i], NEEDLE_BYTES) == 0;
-        }
-    }
-    free(header);
-}
-
-static void *watched_realloc(void *memory, size_t len, const char *file, int line)
-{
-    void *moved = watched_malloc(len, file, line);
-
-    if (moved != NULL && memory != NULL) {
-        const size_t old_len = ((union header *)memory - 1)->len;
-        memcpy(moved, memory, len < old_len ? len : old_len);
-        watched_free(memory, file, line);
-    }
-    return moved;
-}
-
-/* The ECDH part, and the end of the KEM part: LizarMong's seed starts with public bytes. */
-static void watch_parts(const struct fixture *f, const struct bytes *secret)
-{
-    if (f->row->curve->name != NULL) /* P-521 clears bits of the first byte */
-        watch.needles[watch.needle_count++] = secret->data + 1;
-    watch.needles[watch.needle_count++] = secret->data + secret->len - NEEDLE_BYTES;
-}
-
-/* The bytes that implicit rejection hashes, which an expanded key must hold as they are. */
-static const uint8_t *rejection_key(const struct fixture *f)
-{
-    const uint8_t *end = f->private_key.data + f->private_key.len;
-
-    if (strstr(f->row->kem, "lizarmong") != NULL)
-        end -= f->kem->public_key_bytes;
-    return end - NEEDLE_BYTES;
-}
+#include "test/provider/guarded.h"
+#include "test/provider/routed.h"
+#include "test/provider/watch.h"
 
 static void freed_memory_holds_no_secret(void **state)
 {
@@ -85,12 +15,7 @@ static void freed_memory_holds_no_secret(void **state)
     struct bytes wrong = f->public_key;
 
     wrong.data[wrong.len - 1] ^= 1;
-    watch.needle_count = 0;
-    watch.found = 0;
-    watch_parts(f, &f->seed);
-    watch_parts(f, &f->ikme);
-    watch_parts(f, &f->secret);
-    watch.needles[watch.needle_count++] = rejection_key(f);
+    watch_fixture(f);
 
     EVP_PKEY *key = generate(f->libctx, f->name, &f->seed);
     assert_true(encapsulate(f->libctx, key, &f->ikme, &ciphertext, &secret));
@@ -98,7 +23,6 @@ static void freed_memory_holds_no_secret(void **state)
     EVP_PKEY_CTX_free(start_encapsulation(f->libctx, key, &f->ikme));
     EVP_PKEY_free(EVP_PKEY_dup(key));
     if (is_pure(f->row)) {
-        /* Only writing: in reading, OpenSSL's own decoders free copies of the file unwiped. */
         struct bytes file;
         assert_true(encode_key(key, EVP_PKEY_KEYPAIR, "DER", NULL, &file));
         assert_true(encode_key(key, EVP_PKEY_KEYPAIR, "PEM", NULL, &file));
@@ -108,12 +32,106 @@ static void freed_memory_holds_no_secret(void **state)
     assert_null(import(f->libctx, f->name, EVP_PKEY_KEYPAIR,
                        PARAMS(BYTES("priv", &f->private_key), BYTES("pub", &wrong))));
     assert_error("key parts do not match");
-    const size_t found = watch.found;
+    watch_end();
+}
 
-    OPENSSL_free(OPENSSL_memdup(rejection_key(f), NEEDLE_BYTES)); /* the watch does work */
-    watch.needle_count = 0;
-    assert_int_equal(found, 0);
-    assert_true(watch.found > 0);
+/* While they read a file, OpenSSL's own decoders free copies of it unwiped. */
+static void a_key_from_a_file_leaves_no_secret(void **state)
+{
+    static const char *const forms[][2] = {{"DER", NULL}, {"PEM", NULL}, {"PEM", "passphrase"}};
+    const struct fixture *f = *state;
+    struct bytes file, secret;
+
+    for (size_t i = 0; i < COUNT(forms); i++) {
+        assert_true(encode_key(f->pair, EVP_PKEY_KEYPAIR, forms[i][0], forms[i][1], &file));
+        watch_fixture(f);
+        watch_only_ours();
+        EVP_PKEY *key = decode_key(f->libctx, EVP_PKEY_KEYPAIR, forms[i][1], &file);
+        watch_end();
+
+        watch_fixture(f);
+        assert_true(decapsulate(f->libctx, key, &f->ciphertext, &secret));
+        EVP_PKEY_free(key);
+        watch_end();
+    }
+}
+
+/* The pool's own memory is for test_pool.c and test_pool_system.c. */
+static void a_pooled_key_leaves_no_secret(void **state)
+{
+    const struct fixture *f = *state;
+    struct library library;
+    struct bytes private_key;
+
+    library_open_pooled(&library, 2);
+    EVP_PKEY *key = generate(library.ctx, f->name, NULL);
+    assert_true(get_bytes(key, "priv", &private_key));
+    watch_private_key(f, &private_key);
+    assert_true(round_trip(library.ctx, key, key));
+    EVP_PKEY_free(key);
+    library_close(&library);
+    watch_end();
+}
+
+/* A piece from the middle of a key's number, in the order of limbs and in that of files. */
+static void watch_number(const EVP_PKEY *key, const char *name)
+{
+    BIGNUM *number = NULL;
+    struct bytes bytes;
+
+    assert_true(EVP_PKEY_get_bn_param(key, name, &number));
+    const int len = BN_num_bytes(number);
+    assert_int_equal(BN_bn2lebinpad(number, bytes.data, len), len);
+    watch_for(bytes.data + sizeof(uint64_t));
+    assert_int_equal(BN_bn2binpad(number, bytes.data, len), len);
+    watch_for(bytes.data + sizeof(uint64_t));
+    BN_clear_free(number);
+}
+
+/* Whether OpenSSL wipes its own copies, as it exports a key to us, is not ours to test. */
+static void an_rsa_key_leaves_no_secret(void **state)
+{
+    static const char *const names[] = {"rsa-factor1", "rsa-factor2", "rsa-exponent1",
+                                        "rsa-exponent2", "rsa-coefficient1"};
+    EVP_PKEY *key = load_key(routed.ctx, "rsa2048");
+    struct bytes digest, signature;
+
+    (void)state;
+    fill(&digest, 32, 1);
+    for (size_t i = 0; i < COUNT(names); i++)
+        watch_number(key, names[i]);
+    watch_only_ours();
+    EVP_PKEY *copy = EVP_PKEY_dup(key);
+    assert_true(sign(routed.ctx, OURS, copy, NULL, &digest, &signature));
+    assert_signatures(1);
+    EVP_PKEY_free(copy);
+    EVP_PKEY_free(key);
+    watch_end();
+}
+
+static void a_dh_key_leaves_no_secret(void **state)
+{
+    EVP_PKEY_CTX *ctx = EVP_PKEY_CTX_new_from_name(routed.ctx, "DH", NULL);
+    EVP_PKEY *key = NULL;
+    struct bytes secret = {.len = sizeof secret.data};
+
+    (void)state;
+    assert_true(EVP_PKEY_keygen_init(ctx) > 0 && EVP_PKEY_CTX_set_group_name(ctx, "ffdhe2048") > 0);
+    assert_true(EVP_PKEY_generate(ctx, &key) > 0);
+    EVP_PKEY_CTX_free(ctx);
+    watch_number(key, "priv");
+    watch_only_ours();
+    for (int round = 0; round < 2; round++) { /* the first shows what the shared secret is */
+        ctx = EVP_PKEY_CTX_new_from_pkey(routed.ctx, key, OURS);
+        assert_true(EVP_PKEY_derive_init(ctx) > 0 && EVP_PKEY_derive_set_peer_ex(ctx, key, 0) > 0);
+        secret.len = sizeof secret.data;
+        assert_true(EVP_PKEY_derive(ctx, secret.data, &secret.len) > 0);
+        assert_derivations(1);
+        watch_for(secret.data);
+        EVP_PKEY_CTX_free(ctx);
+    }
+    EVP_PKEY_free(key);
+    watch_end();
 }
 
 static void a_small_secure_heap_holds_the_private_key(void **state)
@@ -133,13 +151,27 @@ static void a_small_secure_heap_holds_the_private_key(void **state)
     assert_true(CRYPTO_secure_malloc_done());
 }
 
+static bool has_saber(const struct row *row)
+{
+    return strcmp(row->kem, "saber") == 0;
+}
+
 int main(void)
 {
     const struct CMUnitTest wiping[] = {cmocka_unit_test(freed_memory_holds_no_secret)};
+    const struct CMUnitTest files[] = {cmocka_unit_test(a_key_from_a_file_leaves_no_secret)};
+    const struct CMUnitTest pool[] = {cmocka_unit_test(a_pooled_key_leaves_no_secret)};
+    const struct CMUnitTest classic[] = {
+        cmocka_unit_test_setup_teardown(an_rsa_key_leaves_no_secret, routed_open, routed_close),
+        cmocka_unit_test_setup_teardown(a_dh_key_leaves_no_secret, routed_open, routed_close),
+    };
     const struct CMUnitTest heap[] = {cmocka_unit_test(a_small_secure_heap_holds_the_private_key)};
 
-    if (!CRYPTO_set_mem_functions(watched_malloc, watched_realloc, watched_free))
+    if (!watch_install())
         return 1;
-    const int failed = RUN_ON_ROWS(wiping, NULL); /* first, while there are error numbers left */
+    int failed = RUN_ON_ROWS(wiping, NULL); /* first, while there are error numbers left */
+    failed |= RUN_ON_ROWS(files, is_pure);
+    failed |= RUN_ON_ROWS(pool, has_saber);
+    failed |= cmocka_run_group_tests(classic, NULL, NULL);
     return RUN_ON_ROWS(heap, NULL) || failed;
 }
