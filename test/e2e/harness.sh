@@ -64,6 +64,13 @@ write_config() {
     '[trellis_provider]' "module = \"$module\"" 'activate = 1' "${@:2}" >"$1"
 }
 
+# wrap_openssl FOLDER COMMAND...: with FOLDER first on the PATH, `openssl` is COMMAND.
+wrap_openssl() {
+  mkdir "$1"
+  printf '#!/usr/bin/env bash\nexec %s"$@"\n' "$(printf '%q ' "${@:2}")" >"$1/openssl"
+  chmod +x "$1/openssl"
+}
+
 # expect_equal WHAT EXPECTED ACTUAL
 expect_equal() {
   [[ $3 == "$2" ]] || die "$1: expected"$'\n'"$2"$'\n'"but got"$'\n'"$3"

@@ -10,9 +10,7 @@ require_command qemu-aarch64
 arm_config=$(realpath "$2/openssl.cnf")
 unset TRELLIS_BACKEND
 
-mkdir "$work/arm"
-printf '#!/usr/bin/env bash\nexec qemu-aarch64 %q "$@"\n' "$(realpath "$1")" >"$work/arm/openssl"
-chmod +x "$work/arm/openssl"
+wrap_openssl "$work/arm" qemu-aarch64 "$(realpath "$1")"
 
 # on_arm COMMAND...: runs a function of the harness with the arm64 openssl and provider.
 on_arm() {

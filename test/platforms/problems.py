@@ -11,7 +11,8 @@ from pathlib import Path
 Problem = tuple[list[str], str]
 
 # Around the edges of a half limb, of a limb, and of the kernels' blocks of limbs.
-LENGTHS = (2, 31, 32, 33, 63, 64, 65, 128, 191, 256, 511, 512, 513, 1024, 1031, 2048, 2113, 4096)
+SHORT_LENGTHS = 2, 31, 32, 33, 63, 64, 65, 128, 191, 256
+LONG_LENGTHS = 511, 512, 513, 1024, 1031, 2048, 2113, 4096
 RSA_EXPONENT = 65537
 
 generator = random.Random(1)
@@ -30,13 +31,15 @@ def prime(bits: int) -> int:
     """By Fermat's test, which is enough for random numbers."""
     while True:
         p = odd_number(bits)
-        if p % RSA_EXPONENT != 1 and all(p % d for d in range(3, 999, 2)) and pow(2, p - 1, p) == 1:
+        promising = p % RSA_EXPONENT != 1 and all(p % d for d in range(3, 999, 2))
+        if promising and pow(2, p - 1, p) == 1:
             return p
 
 
 def arithmetic(bits: int, a: int) -> Iterator[Problem]:
     double = 16 * ((bits + 7) // 8)
-    b, base, exponent = odd_number(bits), odd_number(bits + 70), odd_number(min(bits, 130))
+    b = odd_number(bits)
+    base, exponent = odd_number(bits + 70), odd_number(min(bits, 130))
     yield ["product", hexadecimal(a), hexadecimal(b)], hexadecimal(a * b, double)
     yield ["square", hexadecimal(a)], hexadecimal(a * a, double)
     power = pow(base, exponent, a)
@@ -53,7 +56,7 @@ def rsa(p: int, q: int) -> Problem:
 
 
 def problems() -> Iterator[Problem]:
-    for bits in LENGTHS:
+    for bits in SHORT_LENGTHS + LONG_LENGTHS:
         yield from arithmetic(bits, odd_number(bits))
         yield from arithmetic(bits, (1 << bits) - 1)  # the most carries
     for p_bits, q_bits in (257, 300), (512, 512), (1024, 1024):
