@@ -65,7 +65,7 @@ static void *new_exchange(void *provctx)
 
     if (x != NULL && twin_require(&x->twin, provctx, KEY_DH)) {
         x->provider = provctx;
-        x->twin_ctx = x->twin.keyexch_newctx(x->twin.provctx);
+        x->twin_ctx = twin_made(provctx, x->twin.keyexch_newctx(x->twin.provctx));
         if (x->twin_ctx != NULL)
             return x;
     }
@@ -83,7 +83,7 @@ static void *dup_exchange(void *ctx)
         copy->pad = x->pad;
         shadow_hold(&copy->key, x->key);
         shadow_hold(&copy->peer, x->peer);
-        copy->twin_ctx = x->twin.keyexch_dupctx(x->twin_ctx);
+        copy->twin_ctx = twin_made(x->provider, x->twin.keyexch_dupctx(x->twin_ctx));
         if (copy->twin_ctx != NULL)
             return copy;
     }

@@ -36,7 +36,8 @@ static void *new_key(const struct provider *provider, enum key_type type)
 
     if (!twin_require(&twin, provider, type))
         return NULL;
-    struct shadow *key = shadow_new(provider, type, &twin, twin.keymgmt_new(twin.provctx));
+    struct shadow *key =
+        shadow_new(provider, type, &twin, twin_made(provider, twin.keymgmt_new(twin.provctx)));
     twin_close(&twin);
     return key;
 }
@@ -51,7 +52,7 @@ static void *dup_key(const void *keydata, int selection)
     const struct shadow *key = keydata;
 
     return shadow_new(key->provider, key->type, &key->twin,
-                      key->twin.keymgmt_dup(key->twin_key, selection));
+                      twin_made(key->provider, key->twin.keymgmt_dup(key->twin_key, selection)));
 }
 
 static int has(const void *keydata, int selection)
@@ -178,7 +179,8 @@ static void *gen_init(const struct provider *provider, enum key_type type, int s
     if (g != NULL && twin_require(&g->twin, provider, type)) {
         g->provider = provider;
         g->type = type;
-        g->twin_ctx = g->twin.keymgmt_gen_init(g->twin.provctx, selection, params);
+        g->twin_ctx =
+            twin_made(provider, g->twin.keymgmt_gen_init(g->twin.provctx, selection, params));
         if (g->twin_ctx != NULL)
             return g;
     }

@@ -63,12 +63,22 @@ static void *new_signer(void *provctx, const char *query)
     struct signer *signer = allocate(provctx, only_us ? NULL : query);
 
     if (signer != NULL && twin_require(&signer->twin, provctx, KEY_RSA)) {
-        signer->twin_ctx = signer->twin.signature_newctx(signer->twin.provctx, signer->query);
+        signer->twin_ctx =
+            twin_made(provctx, signer->twin.signature_newctx(signer->twin.provctx, signer->query));
         if (signer->twin_ctx != NULL)
             return signer;
     }
     free_signer(signer);
     return NULL;
+}
+
+static bool copy_hash(struct signer *copy, const EVP_MD_CTX *hash)
+{
+    copy->hash = EVP_MD_CTX_new();
+    if (copy->hash != NULL && EVP_MD_CTX_copy_ex(copy->hash, hash))
+        return true;
+    RAISE(copy->provider, REASON_LIBCRYPTO, "RSA: cannot copy the digest");
+    return false;
 }
 
 static void *dup_signer(void *ctx)
@@ -78,11 +88,9 @@ static void *dup_signer(void *ctx)
 
     if (copy != NULL && twin_copy(&copy->twin, &signer->twin)) {
         shadow_hold(&copy->key, signer->key);
-        copy->twin_ctx = signer->twin.signature_dupctx(signer->twin_ctx);
-        copy->hash = signer->hash != NULL ? EVP_MD_CTX_new() : NULL;
-        if (copy->twin_ctx != NULL &&
-            (signer->hash == NULL ||
-             (copy->hash != NULL && EVP_MD_CTX_copy_ex(copy->hash, signer->hash))))
+        copy->twin_ctx =
+            twin_made(signer->provider, signer->twin.signature_dupctx(signer->twin_ctx));
+        if (copy->twin_ctx != NULL && (signer->hash == NULL || copy_hash(copy, signer->hash)))
             return copy;
     }
     free_signer(copy);

@@ -81,6 +81,13 @@ bool twin_require(struct twin *twin, const struct provider *provider, enum key_t
     return false;
 }
 
+void *twin_made(const struct provider *provider, void *object)
+{
+    if (object == NULL)
+        RAISE(provider, REASON_LIBCRYPTO, "the default provider cannot make a key or a context");
+    return object;
+}
+
 bool twin_copy(struct twin *copy, const struct twin *twin)
 {
     if (!EVP_KEYMGMT_up_ref(twin->reference))

@@ -103,6 +103,10 @@ bool twin_open(struct twin *twin, const struct provider *provider, enum key_type
 /* Likewise, but a failure is an error. */
 bool twin_require(struct twin *twin, const struct provider *provider, enum key_type type);
 
+/* Passes on what a twin's constructor gave. NULL is an error, which the twin may not have raised.
+ */
+void *twin_made(const struct provider *provider, void *object);
+
 /* The copy has to be closed too. */
 bool twin_copy(struct twin *copy, const struct twin *twin);
 
