@@ -1,6 +1,6 @@
 # libtrellis as a program sees it, with the core as an oracle.
 
-foreach(topic batch calls system)
+foreach(topic batch calls residue system)
   add_cmocka_test(library_${topic} test_${topic}.c exchanges.c)
   target_link_libraries(library_${topic} PRIVATE trellis_core)
 endforeach()
@@ -12,6 +12,9 @@ target_link_libraries(library_system PRIVATE trellis_static)
 target_link_options(library_system PRIVATE
   LINKER:--wrap=malloc,--wrap=free,--wrap=pthread_create,--wrap=syscall)
 
+target_link_libraries(library_residue PRIVATE trellis_static)
+target_link_options(library_residue PRIVATE LINKER:--wrap=malloc,--wrap=free)
+
 add_executable(demo_batch ${PROJECT_SOURCE_DIR}/demo/batch.c)
 target_link_libraries(demo_batch PRIVATE trellis_shared)
 add_test(NAME demo_batch COMMAND demo_batch)
@@ -19,13 +22,17 @@ add_test(NAME demo_batch COMMAND demo_batch)
 if(NOT TARGET trellis_cuda_sim)
   return()
 endif()
-foreach(topic gpu gpu_faults)
+foreach(topic failing gpu gpu_faults)
   add_cmocka_test(library_${topic} test_${topic}.c exchanges.c simulator.c)
   target_compile_definitions(library_${topic} PRIVATE SIMULATOR="$<TARGET_FILE:trellis_cuda_sim>")
   target_link_libraries(library_${topic} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   add_dependencies(library_${topic} trellis_cuda_sim)
 endforeach()
 target_link_libraries(library_gpu PRIVATE trellis_shared)
+
+target_link_libraries(library_failing PRIVATE trellis_static)
+target_link_options(library_failing PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc
+                                            LINKER:--wrap=free,--wrap=pthread_create,--wrap=syscall)
 
 add_library(test_old_module MODULE old_module.c)
 target_link_libraries(library_gpu_faults PRIVATE trellis_static)

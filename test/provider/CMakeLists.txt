@@ -2,7 +2,7 @@
 
 find_package(Threads REQUIRED)
 
-add_library(provider_test_support STATIC bad_points.c batching.c evp.c files.c fixture.c
+add_library(provider_test_support STATIC bad_points.c batching.c crowd.c evp.c files.c fixture.c
                                          guarded.c hello.c routed.c)
 target_include_directories(provider_test_support SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
 target_compile_definitions(provider_test_support PUBLIC
@@ -32,23 +32,44 @@ if(TARGET trellis_cuda_sim)
   add_dependencies(provider_queue_device trellis_cuda_sim)
 endif()
 
-# The provider's objects once more, as a module whose calls for resources go to failing.c.
+# The provider's objects once more, as a module whose calls for resources go to fallible.c.
+add_library(provider_fallible SHARED fallible.c)
+set_target_properties(provider_fallible PROPERTIES C_VISIBILITY_PRESET default)
+target_compile_definitions(provider_fallible PRIVATE _GNU_SOURCE SOURCE_DIR="${PROJECT_SOURCE_DIR}/")
+target_link_libraries(provider_fallible PRIVATE OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS})
+
 set(fallible_calls calloc free mmap munmap pthread_create eventfd OSSL_LIB_CTX_new_child
     EC_GROUP_new_by_curve_name_ex EVP_RAND_CTX_new EVP_RAND_instantiate EVP_RAND_generate)
 list(TRANSFORM fallible_calls PREPEND LINKER:--wrap=)
 add_library(trellis-fallible MODULE $<TARGET_OBJECTS:trellis_provider>)
 set_target_properties(trellis-fallible PROPERTIES
   PREFIX "" LINKER_LANGUAGE C LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(trellis-fallible PRIVATE $<TARGET_PROPERTY:trellis_provider,LINK_LIBRARIES>)
+target_link_libraries(trellis-fallible PRIVATE
+  $<TARGET_PROPERTY:trellis_provider,LINK_LIBRARIES> provider_fallible)
 target_link_options(trellis-fallible PRIVATE ${fallible_calls} LINKER:-z,nodelete)
 add_dependencies(trellis-fallible trellis_provider)
 
 add_library(provider_failing OBJECT failing.c)
-target_compile_definitions(provider_failing PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}/")
-target_link_libraries(provider_failing PUBLIC provider_test_support)
-foreach(topic classic kem server)
+target_link_libraries(provider_failing PUBLIC provider_test_support provider_fallible)
+foreach(topic classic kem secure_heap server)
   add_cmocka_test(provider_failing_${topic} test_failing_${topic}.c)
-  set_target_properties(provider_failing_${topic} PROPERTIES ENABLE_EXPORTS ON)
   target_link_libraries(provider_failing_${topic} PRIVATE provider_failing)
   add_dependencies(provider_failing_${topic} trellis-fallible)
 endforeach()
+
+target_sources(provider_memory PRIVATE watch.c)
+# An unoptimised or instrumented build has larger frames than the core wipes.
+if(NOT TRELLIS_SANITIZE AND CMAKE_BUILD_TYPE MATCHES "Rel")
+  add_cmocka_test(provider_residue test_residue.c watch.c)
+  target_link_libraries(provider_residue PRIVATE provider_test_support)
+endif()
+
+# What .ci/threads builds. The second stands in for OpenSSL's async jobs.
+add_custom_target(race_tests)
+foreach(topic races queue_races)
+  add_cmocka_test(provider_${topic} test_${topic}.c)
+  target_link_libraries(provider_${topic} PRIVATE provider_test_support)
+  add_dependencies(race_tests provider_${topic})
+endforeach()
+set_target_properties(provider_queue_races PROPERTIES ENABLE_EXPORTS ON)
+add_dependencies(provider_queue_races trellis_cuda_sim)

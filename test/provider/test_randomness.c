@@ -13,8 +13,9 @@ static struct {
     size_t watched_len;
     const struct bytes *answers[2];
     size_t requests;
-    void (*during_request)(void); /* may be NULL */
-    size_t made, freed;           /* generators */
+    void (*during_request)(void);       /* may be NULL */
+    size_t blindings, failing_blinding; /* from 1 */
+    size_t made, freed;                 /* generators */
 } script;
 
 static int scripted_generate(void *ctx, unsigned char *out, size_t len, unsigned int strength,
@@ -24,7 +25,7 @@ static int scripted_generate(void *ctx, unsigned char *out, size_t len, unsigned
     (void)ctx, (void)strength, (void)prediction_resistance, (void)input, (void)input_len;
     if (len != script.watched_len) {
         memset(out, 0x11, len);
-        return 1;
+        return ++script.blindings != script.failing_blinding;
     }
     if (script.during_request != NULL)
         script.during_request();
@@ -194,6 +195,30 @@ static void a_scalar_out_of_range_is_drawn_again(void **state)
     }
 }
 
+/* How often libcrypto draws, if at all, depends on the curve and on its build. */
+static void a_failed_blinding_gives_an_error_or_the_right_secret(void **state)
+{
+    static const struct bytes zeros;
+    const struct fixture *f = *state;
+    EVP_PKEY *key = generate(library.ctx, f->name, &f->seed);
+    size_t draw = 0;
+
+    script.watched_len = 0;
+    do {
+        struct bytes secret = {0};
+        script.blindings = 0;
+        script.failing_blinding = ++draw;
+        const bool ok = decapsulate(library.ctx, key, &f->ciphertext, &secret);
+        script.failing_blinding = 0;
+        assert_true(ok || script.blindings >= draw);
+        assert_memory_equal(secret.data, (ok ? &f->secret : &zeros)->data, f->secret.len);
+        if (!ok)
+            assert_error("libcrypto call failed");
+        ERR_clear_error();
+    } while (script.blindings >= draw);
+    EVP_PKEY_free(key);
+}
+
 /* All but the rejection key is zero, so f has no inverse. */
 static void a_degenerate_ntru_seed_is_drawn_again_or_refused(void **state)
 {
@@ -296,7 +321,10 @@ int main(void)
         cmocka_unit_test(an_operation_draws_once),
         cmocka_unit_test(a_failure_or_a_draw_of_zeros_is_final),
     };
-    const struct CMUnitTest nist[] = {cmocka_unit_test(a_scalar_out_of_range_is_drawn_again)};
+    const struct CMUnitTest nist[] = {
+        cmocka_unit_test(a_scalar_out_of_range_is_drawn_again),
+        cmocka_unit_test(a_failed_blinding_gives_an_error_or_the_right_secret),
+    };
     const struct CMUnitTest ntru[] = {
         cmocka_unit_test(a_degenerate_ntru_seed_is_drawn_again_or_refused)};
     const struct CMUnitTest lizarmong[] = {cmocka_unit_test(a_lizarmong_ikme_of_zeros_is_refused)};
