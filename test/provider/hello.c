@@ -1,6 +1,43 @@
 #include "test/provider/hello.h"
 
-enum { MESSAGE_HEADER = 4, KEY_SHARE = 51 };
+#include <openssl/x509.h>
+
+enum { MESSAGE_HEADER = 4, KEY_SHARE = 51, MOST_FLIGHTS = 8 };
+
+SSL_CTX *new_context(OSSL_LIB_CTX *libctx, const SSL_METHOD *method, const char *groups)
+{
+    SSL_CTX *ctx = SSL_CTX_new_ex(libctx, NULL, method);
+
+    assert_non_null(ctx);
+    assert_true(SSL_CTX_set1_groups_list(ctx, groups));
+    return ctx;
+}
+
+/* The client verifies nothing, so the certificate need only carry the key. */
+void give_certificate(OSSL_LIB_CTX *libctx, SSL_CTX *ctx)
+{
+    EVP_PKEY *key = EVP_PKEY_Q_keygen(libctx, NULL, "EC", "P-256");
+    X509 *certificate = X509_new_ex(libctx, NULL);
+    EVP_MD_CTX *signer = EVP_MD_CTX_new();
+
+    assert_non_null(X509_gmtime_adj(X509_getm_notBefore(certificate), 0));
+    assert_non_null(X509_gmtime_adj(X509_getm_notAfter(certificate), 3600));
+    assert_true(X509_set_pubkey(certificate, key));
+    assert_true(EVP_DigestSignInit_ex(signer, NULL, "SHA256", libctx, NULL, key, NULL));
+    assert_true(X509_sign_ctx(certificate, signer) > 0);
+    assert_true(SSL_CTX_use_cert_and_key(ctx, certificate, key, NULL, 1));
+    EVP_MD_CTX_free(signer);
+    X509_free(certificate);
+    EVP_PKEY_free(key);
+}
+
+SSL_CTX *new_server_context(OSSL_LIB_CTX *libctx, const char *groups)
+{
+    SSL_CTX *ctx = new_context(libctx, TLS_server_method(), groups);
+
+    give_certificate(libctx, ctx);
+    return ctx;
+}
 
 SSL *new_end(SSL_CTX *ctx, bool is_server)
 {
@@ -24,6 +61,23 @@ int step(SSL *ssl, struct bytes *flight)
 
     flight->len = len > 0 ? (size_t)len : 0;
     return result;
+}
+
+int negotiate(SSL_CTX *client_ctx, SSL_CTX *server_ctx)
+{
+    SSL *ends[] = {new_end(client_ctx, false), new_end(server_ctx, true)};
+    struct bytes flight = {0};
+
+    for (size_t turn = 0; !SSL_is_init_finished(ends[0]) || !SSL_is_init_finished(ends[1]);
+         turn++) {
+        const int state = step(ends[turn % 2], &flight);
+        assert_true(state == SSL_ERROR_NONE || state == SSL_ERROR_WANT_READ);
+        assert_true(turn < MOST_FLIGHTS);
+    }
+    const int group = (int)SSL_get_negotiated_group(ends[1]);
+    SSL_free(ends[1]);
+    SSL_free(ends[0]);
+    return group;
 }
 
 static size_t read16(const uint8_t *at)

@@ -8,7 +8,14 @@
 
 enum { RECORD_HEADER = 5 };
 
+SSL_CTX *new_context(OSSL_LIB_CTX *libctx, const SSL_METHOD *method, const char *groups);
+SSL_CTX *new_server_context(OSSL_LIB_CTX *libctx, const char *groups); /* TLS, with a certificate */
+void give_certificate(OSSL_LIB_CTX *libctx, SSL_CTX *ctx);
+
 SSL *new_end(SSL_CTX *ctx, bool is_server);
+
+/* A whole handshake, which must succeed. Returns the group's number, as libssl has it. */
+int negotiate(SSL_CTX *client_ctx, SSL_CTX *server_ctx);
 
 /* Gives one end a flight, and replaces that with its answer. Returns an SSL_ERROR_ code. */
 int step(SSL *ssl, struct bytes *flight);

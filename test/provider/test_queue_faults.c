@@ -6,15 +6,15 @@
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <sys/resource.h>
+#include <sys/select.h>
 #include <unistd.h>
-
-#include <openssl/ssl.h>
 
 #ifdef TRELLIS_SANITIZE
 #include <sanitizer/lsan_interface.h>
 #endif
 
 #include "test/provider/batching.h"
+#include "test/provider/hello.h"
 
 /* OpenSSL's allocator is replaced with one that follows the blocks of the queue's files. */
 static struct {
@@ -170,6 +170,37 @@ static void without_a_descriptor_a_job_does_not_pause(void **state)
     close_clean();
 }
 
+/* Past FD_SETSIZE, where select would overrun its sets. */
+static void more_than_1024_jobs_wait_at_once(void **state)
+{
+    enum { CLIENTS = 1100, SPARE = 100 };
+    static struct client *clients[CLIENTS];
+    const size_t descriptors = descriptor_count();
+    struct rlimit limit;
+    (void)state;
+
+    assert_int_equal(getrlimit(RLIMIT_NOFILE, &limit), 0);
+    if (limit.rlim_max < CLIENTS + SPARE)
+        skip();
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){CLIENTS + SPARE, limit.rlim_max}),
+                     0);
+    server_open("batch = on\nbatch_max_size = 1100\nbatch_wait_us = 60000000");
+    break_the_ice("lightsaber");
+    for (size_t i = 0; i < CLIENTS; i++)
+        clients[i] = client_paused("lightsaber");
+    assert_true(client_await(clients[CLIENTS - 1]) > FD_SETSIZE);
+    for (size_t i = 0; i < CLIENTS; i++) {
+        if (i % 100 == 99)
+            client_leave(clients[i]);
+        else
+            client_finish(clients[i]);
+    }
+    assert_int_equal(counter("batch_largest"), CLIENTS);
+    assert_int_equal(descriptor_count(), descriptors);
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &limit), 0);
+    close_clean();
+}
+
 /* The request, the waiter and the thread's memory, and on another KEM the lane. */
 static void without_memory_a_job_does_not_pause(void **state)
 {
@@ -278,22 +309,6 @@ static void a_child_has_a_queue_of_its_own(void **state)
     close_clean();
 }
 
-static SSL_CTX *new_tls_context(void)
-{
-    SSL_CTX *ctx = SSL_CTX_new_ex(server.ctx, NULL, TLS_method());
-    EVP_PKEY *key = EVP_PKEY_Q_keygen(server.ctx, NULL, "ED25519");
-    X509 *certificate = X509_new_ex(server.ctx, NULL);
-
-    assert_true(X509_gmtime_adj(X509_getm_notBefore(certificate), 0) != NULL &&
-                X509_gmtime_adj(X509_getm_notAfter(certificate), 3600) != NULL &&
-                X509_set_pubkey(certificate, key) && X509_sign(certificate, key, NULL) > 0);
-    assert_true(SSL_CTX_use_certificate(ctx, certificate) && SSL_CTX_use_PrivateKey(ctx, key) &&
-                SSL_CTX_set1_groups_list(ctx, "x25519_saber"));
-    X509_free(certificate);
-    EVP_PKEY_free(key);
-    return ctx;
-}
-
 /* libssl loses the job and its EVP_PKEY_CTX, and so never unloads the provider: this goes last. */
 static void a_paused_connection_is_freed(void **state)
 {
@@ -305,7 +320,8 @@ static void a_paused_connection_is_freed(void **state)
     __lsan_disable();
 #endif
     open_warm();
-    SSL_CTX *ctx = new_tls_context();
+    SSL_CTX *ctx = new_context(server.ctx, TLS_method(), "x25519_saber");
+    give_certificate(server.ctx, ctx);
     SSL *client = SSL_new(ctx), *connection = SSL_new(ctx);
     assert_true(BIO_new_bio_pair(&near, 0, &far, 0));
     SSL_set_bio(client, far, far);
@@ -335,6 +351,7 @@ int main(void)
         cmocka_unit_test(clients_leave_after_their_batch),
         cmocka_unit_test(a_wait_context_outlives_the_provider),
         cmocka_unit_test(without_a_descriptor_a_job_does_not_pause),
+        cmocka_unit_test(more_than_1024_jobs_wait_at_once),
         cmocka_unit_test(without_memory_a_job_does_not_pause),
         cmocka_unit_test(a_job_that_may_not_pause_sleeps),
         cmocka_unit_test(a_child_has_a_queue_of_its_own),

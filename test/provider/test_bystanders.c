@@ -1,0 +1,126 @@
+/* What the provider does to the handshakes that have no use for it. */
+#include <dlfcn.h>
+
+#include <openssl/core_dispatch.h>
+
+#include "test/provider/hello.h"
+
+/* The module behind a front that counts OpenSSL's queries.
+ */
+static struct {
+    OSSL_DISPATCH functions[16];
+    OSSL_FUNC_provider_query_operation_fn *query;
+    size_t queries;
+    bool forbade_caching;
+} front;
+
+static const OSSL_ALGORITHM *count_query(void *provctx, int operation, int *no_cache)
+{
+    const OSSL_ALGORITHM *algorithms = front.query(provctx, operation, no_cache);
+
+    front.forbade_caching |= *no_cache != 0;
+    front.queries++;
+    return algorithms;
+}
+
+static int init_front(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *in,
+                      const OSSL_DISPATCH **out, void **provctx)
+{
+    void *module = dlopen(MODULE_DIR "/trellis.so", RTLD_NOW);
+    OSSL_provider_init_fn *init = NULL;
+    const OSSL_DISPATCH *functions;
+
+    if (module == NULL)
+        return 0;
+    *(void **)&init = dlsym(module, "OSSL_provider_init");
+    if (init == NULL || !init(handle, in, &functions, provctx))
+        return 0;
+    for (size_t i = 0; functions[i].function_id != 0 && i + 1 < COUNT(front.functions); i++) {
+        front.functions[i] = functions[i];
+        if (functions[i].function_id == OSSL_FUNC_PROVIDER_QUERY_OPERATION) {
+            front.query = OSSL_FUNC_provider_query_operation(&functions[i]);
+            front.functions[i].function = (void (*)(void))count_query;
+        }
+    }
+    *out = front.functions;
+    return 1;
+}
+
+/* Up to the server's Finished. To read a certificate, OpenSSL 3.0 asks every provider anyway. */
+static void x25519_handshakes_ask_the_provider_nothing(void **state)
+{
+    struct library library;
+    (void)state;
+
+    library_open_empty(&library);
+    assert_true(OSSL_PROVIDER_add_builtin(library.ctx, "front", init_front));
+    assert_non_null(library_load(&library, "default"));
+    assert_non_null(library_load(&library, "front"));
+    SSL_CTX *client = new_context(library.ctx, TLS_client_method(), "X25519:x25519_saber");
+    SSL_CTX *server = new_server_context(library.ctx, "X25519:x25519_saber");
+
+    assert_int_equal(negotiate(client, server), NID_X25519);
+    assert_true(front.queries > 0);
+
+    SSL *ends[] = {new_end(client, false), new_end(server, true)};
+    struct bytes flight = {0};
+    front.queries = 0;
+    for (size_t i = 0; i < COUNT(ends); i++) {
+        assert_int_equal(step(ends[i], &flight), SSL_ERROR_WANT_READ);
+        SSL_free(ends[i]);
+    }
+    assert_int_equal(front.queries, 0);
+    assert_false(front.forbade_caching);
+    SSL_CTX_free(server);
+    SSL_CTX_free(client);
+    library_close(&library);
+}
+
+/* Debian has no FIPS provider. Its stand-in is a query that only the default provider meets. */
+static void properties_that_exclude_us_leave_tls_working(void **state)
+{
+    struct library library;
+    (void)state;
+
+    library_open(&library);
+    assert_true(EVP_set_default_properties(library.ctx, "provider=default"));
+    SSL_CTX *client = new_context(library.ctx, TLS_client_method(), "X25519");
+    SSL_CTX *server = new_server_context(library.ctx, "X25519");
+    for (size_t i = 0; i < row_count; i++)
+        assert_false(SSL_CTX_set1_groups_list(server, rows[i].name));
+    ERR_clear_error();
+    assert_int_equal(negotiate(client, server), NID_X25519);
+    SSL_CTX_free(server);
+    SSL_CTX_free(client);
+    library_close(&library);
+}
+
+static void fips_as_a_preference_keeps_the_groups_and_as_a_demand_hides_them(void **state)
+{
+    struct library library;
+    (void)state;
+
+    library_open(&library);
+    assert_true(EVP_set_default_properties(library.ctx, "?fips=yes"));
+    SSL_CTX *client = new_context(library.ctx, TLS_client_method(), "p256_lightsaber:X25519");
+    SSL_CTX *server = new_server_context(library.ctx, "p256_lightsaber:X25519");
+    assert_true(negotiate(client, server) & TLSEXT_nid_unknown);
+    SSL_CTX_free(server);
+    SSL_CTX_free(client);
+
+    assert_true(EVP_set_default_properties(library.ctx, "fips=yes"));
+    for (size_t i = 0; i < row_count; i++)
+        assert_null(generate(library.ctx, rows[i].name, NULL));
+    ERR_clear_error();
+    library_close(&library);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(x25519_handshakes_ask_the_provider_nothing),
+        cmocka_unit_test(properties_that_exclude_us_leave_tls_working),
+        cmocka_unit_test(fips_as_a_preference_keeps_the_groups_and_as_a_demand_hides_them),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
