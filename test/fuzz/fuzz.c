@@ -44,6 +44,14 @@ size_t take_number(struct input *input)
     return low | (size_t)take_byte(input) << 8;
 }
 
+/* libFuzzer reads this section after each run, as it does the counters of edges. */
+__attribute__((used, section("__libfuzzer_extra_counters"))) static uint8_t outcomes[256][16];
+
+void note_outcome(size_t subject, size_t outcome)
+{
+    outcomes[subject][outcome] = 1;
+}
+
 static const char *seed_folder;
 static FILE *seed;
 

@@ -24,6 +24,12 @@ size_t take_number(struct input *input);
 /* The next `len` bytes in place, or as many as there are. */
 struct input take_part(struct input *input, size_t len);
 
+/*
+ * Groups share their code, so coverage alone would drop most of them from the corpus. This keeps
+ * an input for each pair of a subject below 256 and an outcome below 16.
+ */
+void note_outcome(size_t subject, size_t outcome);
+
 /* Starts the next seed with its first byte. The others append what the functions above take. */
 void seed_start(size_t byte);
 void put_bytes(const void *data, size_t len);

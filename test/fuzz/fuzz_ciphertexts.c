@@ -50,6 +50,7 @@ void target_run(struct input *input)
     const bool valid = fits && oracle_ecdh(f, &f->private_key, input->data, &ecdh);
     EVP_PKEY_CTX *ctx = start_decapsulation(f->libctx, f->pair);
 
+    note_outcome(index, fits + valid);
     assert_non_null(ctx);
     assert_int_equal(
         EVP_PKEY_decapsulate(ctx, secret.data, &secret.len, input->data, input->len) > 0, valid);
@@ -58,7 +59,8 @@ void target_run(struct input *input)
         assert_memory_equal(secret.data, ecdh.data, ecdh.len);
         check_kem_part(f, &oracles[index], input->data, secret.data);
     } else {
-        assert_error(fits ? "invalid curve point" : "wrong length");
+        if (input->len > 0) /* EVP refuses an empty one by itself */
+            assert_error(fits ? "invalid curve point" : "wrong length");
         assert_true(is_zero(secret.data, sizeof secret.data));
     }
     assert_no_error();

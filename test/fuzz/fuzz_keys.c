@@ -128,6 +128,7 @@ static void run_raw(struct input *input, int selection)
     const struct fixture *f = group(take_byte(input));
     OSSL_PARAM params[PARTS + 1] = {0};
     size_t count = 0;
+    unsigned parts = 0;
     bool honest = true;
 
     for (enum part part = 0; part < PARTS; part++) {
@@ -137,10 +138,12 @@ static void run_raw(struct input *input, int selection)
         if (given.len == 0 || (part != PUBLIC && selection != EVP_PKEY_KEYPAIR))
             continue;
         params[count++] = BYTES(part_names[part], &given);
+        parts |= 1U << part;
         honest &= given.len == own->len && memcmp(given.data, own->data, own->len) == 0;
     }
 
     EVP_PKEY *key = import(f->libctx, f->name, selection, params);
+    note_outcome(f->row - rows, key != NULL ? parts : 0);
     if (key == NULL) {
         assert_true(!honest || count == 0);
         assert_int_not_equal(take_error()[0], '('); /* exactly one, with a reason */
@@ -195,6 +198,7 @@ static void run_file(struct input *input, enum form form, int selection)
     for (size_t i = 0; key != NULL && i < row_count; i++) {
         if (EVP_PKEY_is_a(key, rows[i].name)) {
             assert_true(is_pure(&rows[i]));
+            note_outcome(i, (1U << PARTS) + form);
             check_origin(key, input);
             check_key(group(i), key);
         }

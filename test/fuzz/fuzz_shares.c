@@ -46,6 +46,7 @@ void target_run(struct input *input)
     const bool valid = fits && oracle_ecdh(f, &f->ikme, input->data, &ecdh);
     EVP_PKEY *key = generate_empty(f->libctx, f->name);
 
+    note_outcome(f->row - rows, fits + valid);
     assert_non_null(key);
     assert_int_equal(EVP_PKEY_set1_encoded_public_key(key, input->data, input->len) > 0, valid);
     if (valid) {
