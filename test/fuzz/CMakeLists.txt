@@ -2,18 +2,26 @@
 # compilers' warnings and clang-tidy reach them.
 
 if(TRELLIS_FUZZ)
+  option(TRELLIS_FUZZ_QUICK "Give the KEMs' tables edge counters but no sanitizers" OFF)
+
   # The arithmetic compares no data, so tracing its comparisons would only slow it down. And Clang
-  # takes minutes over one instrumented table if it unrolls the loops, which _Pragma asks for.
+  # takes minutes over one sanitized table if it unrolls the loops, which _Pragma asks for.
+  set(rolled -fno-sanitize-coverage=trace-cmp "-D_Pragma(x)=" -Wno-builtin-macro-redefined)
   set(arithmetic trellis_bignum trellis_core)
   foreach(backend IN LISTS TRELLIS_BACKENDS)
-    list(TRANSFORM TRELLIS_SETS REPLACE ".+" "kem_\\0_${backend}" OUTPUT_VARIABLE tables)
-    list(APPEND arithmetic keccak_${backend} ${tables})
+    list(APPEND arithmetic keccak_${backend})
+    foreach(set IN LISTS TRELLIS_SETS)
+      list(APPEND arithmetic kem_${set}_${backend})
+      if(TRELLIS_FUZZ_QUICK)
+        target_compile_options(kem_${set}_${backend} PRIVATE -fno-sanitize=address,undefined)
+      endif()
+    endforeach()
   endforeach()
   if(avx2 IN_LIST TRELLIS_BACKENDS)
     list(APPEND arithmetic ring_avx2_single ring_avx2_pair)
   endif()
   foreach(target IN LISTS arithmetic)
-    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:-fno-sanitize-coverage=trace-cmp;-D_Pragma(x)=;-Wno-builtin-macro-redefined>")
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${rolled}>")
   endforeach()
 endif()
 
@@ -39,8 +47,8 @@ target_link_libraries(fuzz_support PUBLIC core_test_support provider_test_suppor
 add_fuzzer(shares)
 add_fuzzer(ciphertexts)
 add_fuzzer(keys)
-add_fuzzer(settings ${PROJECT_SOURCE_DIR}/provider/algorithm.c ${PROJECT_SOURCE_DIR}/provider/error.c
-                    ${PROJECT_SOURCE_DIR}/provider/settings.c)
+set(provider ${PROJECT_SOURCE_DIR}/provider)
+add_fuzzer(settings ${provider}/algorithm.c ${provider}/error.c ${provider}/settings.c)
 if(TARGET bignum_test_support)
   add_fuzzer(backends backends_bignum.c backends_kems.c)
   target_link_libraries(fuzz_backends PRIVATE bignum_test_support)
