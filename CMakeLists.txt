@@ -8,6 +8,7 @@ option(TRELLIS_AVR "Build the squaring library for the ATmega128, which needs av
 option(TRELLIS_TESTS "Build the tests, where CMocka is installed" ON)
 option(TRELLIS_WERROR "Treat warnings as errors" OFF)
 option(TRELLIS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TRELLIS_THREAD_SANITIZE "Build all but the kernels with ThreadSanitizer" OFF)
 option(TRELLIS_FUZZ "Build for libFuzzer, with Clang. Implies TRELLIS_SANITIZE" OFF)
 option(TRELLIS_COVERAGE "Count the lines of C that run, for gcov" OFF)
 option(TRELLIS_VALGRIND "Tell Valgrind where secrets become public, for the constant-time test" OFF)
@@ -42,6 +43,10 @@ if(TRELLIS_TESTS)
   add_subdirectory(test)
   add_subdirectory(test/gpu_check)
   add_subdirectory(test/platforms)
+endif()
+
+if(TRELLIS_THREAD_SANITIZE)
+  include(cmake/threads.cmake)
 endif()
 
 include(cmake/install.cmake)

@@ -12,9 +12,9 @@ target_link_libraries(provider_test_support PUBLIC
   trellis_core OpenSSL::SSL OpenSSL::Crypto Threads::Threads ${CMOCKA_LIBRARY})
 add_dependencies(provider_test_support trellis_provider)
 
-foreach(topic concurrency dh file_errors files hybrids import kem kept_files keys loading memory
-              pool pool_system queue queue_device queue_faults queue_settings randomness routing
-              rsa settings stack tls)
+foreach(topic bystanders concurrency dh exit file_errors files hybrids import kem kept_files keys
+              loading memory pool pool_system queue queue_device queue_faults queue_settings
+              randomness routing rsa settings stack tls truncation)
   add_cmocka_test(provider_${topic} test_${topic}.c)
   target_link_libraries(provider_${topic} PRIVATE provider_test_support)
 endforeach()
