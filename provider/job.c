@@ -5,6 +5,9 @@
 #include <unistd.h>
 
 #include <openssl/crypto.h>
+#include <openssl/err.h>
+
+#include "provider/memory.h"
 
 /*
  * Under ASYNC_block_pause a pause returns at once, and nothing else tells a job so. After this many
@@ -51,13 +54,17 @@ static void waiter_free(ASYNC_WAIT_CTX *context, const void *key, int fd, void *
  */
 static struct waiter *submit_first(ASYNC_WAIT_CTX *context, struct request *request)
 {
-    struct waiter *waiter = OPENSSL_malloc(sizeof *waiter);
+    struct waiter *waiter = MEMORY_IF_ANY(sizeof *waiter);
     if (waiter == NULL)
         return NULL;
 
     *waiter = (struct waiter){.fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), .process = getpid()};
     if (waiter->fd >= 0) {
-        if (ASYNC_WAIT_CTX_set_wait_fd(context, &waiter_key, waiter->fd, waiter, waiter_free)) {
+        ERR_set_mark();
+        const bool added =
+            ASYNC_WAIT_CTX_set_wait_fd(context, &waiter_key, waiter->fd, waiter, waiter_free);
+        ERR_pop_to_mark();
+        if (added) {
             if (request_submit(request, waiter->fd))
                 return waiter;
             ASYNC_WAIT_CTX_clear_fd(context, &waiter_key);

@@ -6,10 +6,11 @@
 #include <openssl/crypto.h>
 
 #include "provider/lane_state.h"
+#include "provider/memory.h"
 
 struct lane *lane_new(struct runner *runner, const struct kem *kem, struct lane *inherited)
 {
-    struct lane *lane = OPENSSL_malloc(sizeof *lane);
+    struct lane *lane = MEMORY_IF_ANY(sizeof *lane);
 
     if (lane != NULL) {
         *lane = (struct lane){
@@ -176,7 +177,7 @@ bool lane_start_thread(struct lane *lane)
 
     lane->memory_len =
         lane->max_size * sizeof *lane->items + KEM_ALIGN + runner_scratch_bytes(lane->kem);
-    struct kem_encaps *items = OPENSSL_malloc(lane->memory_len);
+    struct kem_encaps *items = MEMORY_IF_ANY(lane->memory_len);
     if (items == NULL)
         return false;
 

@@ -62,3 +62,11 @@ void memory_free_aligned(void *memory, size_t secret_len)
     ct_wipe(bytes, secret_len);
     OPENSSL_free(bytes - bytes[-1]);
 }
+
+void *memory_if_any(size_t len, const char *file, int line)
+{
+    ERR_set_mark();
+    void *memory = CRYPTO_malloc(len, file, line);
+    ERR_pop_to_mark();
+    return memory;
+}

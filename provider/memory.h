@@ -1,4 +1,4 @@
-/* Memory from OpenSSL's allocator. A failure raises an error, and NULL may be freed. */
+/* Memory from OpenSSL's allocator. NULL may be freed. Unless stated, a failure raises an error. */
 #ifndef TRELLIS_PROVIDER_MEMORY_H
 #define TRELLIS_PROVIDER_MEMORY_H
 
@@ -22,5 +22,12 @@ void memory_free_secret(uint8_t *secret, size_t len);
  */
 void *memory_new_aligned(const struct provider *provider, size_t len);
 void memory_free_aligned(void *memory, size_t secret_len);
+
+/*
+ * OPENSSL_malloc for a caller that can do without. Newer OpenSSLs raise an error of their own when
+ * memory runs out, and SSL_get_error would take it for the failure of a handshake that goes on.
+ */
+#define MEMORY_IF_ANY(len) memory_if_any(len, __FILE__, __LINE__)
+void *memory_if_any(size_t len, const char *file, int line);
 
 #endif

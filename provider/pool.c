@@ -8,6 +8,7 @@
 
 #include "backends/bytes.h"
 #include "backends/ct.h"
+#include "provider/memory.h"
 #include "provider/provider.h"
 #include "provider/random.h"
 
@@ -57,12 +58,11 @@ static void *map_guarded(size_t len)
 
 struct pool *pool_new(size_t size)
 {
-    struct pool *pool = size != 0 ? OPENSSL_zalloc(sizeof *pool) : NULL;
+    struct pool *pool = size != 0 ? MEMORY_IF_ANY(sizeof *pool) : NULL;
     if (pool == NULL)
         return NULL;
 
-    pool->size = size;
-    pool->shards = map_guarded(SHARDS_BYTES);
+    *pool = (struct pool){.size = size, .shards = map_guarded(SHARDS_BYTES)};
     if (pool->shards != NULL)
         return pool;
     OPENSSL_free(pool);

@@ -5,13 +5,14 @@
 #include <openssl/crypto.h>
 
 #include "provider/lane_state.h"
+#include "provider/memory.h"
 
 struct request *request_new(struct lane *lane, const uint8_t *public_key)
 {
     const struct kem *kem = lane->kem;
     const size_t len =
         sizeof(struct request) + kem->public_key_bytes + kem->ciphertext_bytes + kem->secret_bytes;
-    struct request *request = OPENSSL_malloc(len);
+    struct request *request = MEMORY_IF_ANY(len);
     if (request == NULL)
         return NULL;
 

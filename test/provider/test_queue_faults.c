@@ -9,6 +9,8 @@
 #include <sys/select.h>
 #include <unistd.h>
 
+#include <openssl/err.h>
+
 #ifdef TRELLIS_SANITIZE
 #include <sanitizer/lsan_interface.h>
 #endif
@@ -36,8 +38,10 @@ static void *followed_malloc(size_t len, const char *file, int line)
     const bool of_queue = is_request || (file != NULL && (strstr(file, "provider/lane.c") != NULL ||
                                                           strstr(file, "provider/job.c") != NULL));
     (void)line;
-    if (of_queue && heap.fail_in > 0 && --heap.fail_in == 0)
+    if (of_queue && heap.fail_in > 0 && --heap.fail_in == 0) {
+        ERR_raise(ERR_LIB_CRYPTO, ERR_R_MALLOC_FAILURE); /* as OpenSSL 3.5 does, and 3.0 does not */
         return NULL;
+    }
 
     union header *header = calloc(1, sizeof *header + len);
     if (header == NULL)
