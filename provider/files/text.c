@@ -6,7 +6,7 @@
 
 /* The layout of OpenSSL's own keys. */
 #define INDENT 4
-#define BYTES_PER_LINE 15
+#define BYTES_PER_LINE (OPENSSL_VERSION_MAJOR >= 4 ? 16 : 15)
 
 /* Without the table and the branches of printf. */
 static char hex_digit(uint32_t nibble)
