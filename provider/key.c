@@ -8,6 +8,7 @@
 #include "backends/ct.h"
 #include "provider/error.h"
 #include "provider/memory.h"
+#include "provider/provider.h"
 
 struct key *key_new(const struct algorithm *algorithm)
 {
@@ -27,8 +28,10 @@ static void make_empty(struct key *key)
 
 void key_free(struct key *key)
 {
-    if (key != NULL)
-        make_empty(key);
+    if (key == NULL)
+        return;
+    provider_stay_if_late(key->algorithm->provider);
+    make_empty(key);
     OPENSSL_free(key);
 }
 

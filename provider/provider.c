@@ -9,6 +9,7 @@
 #include <openssl/params.h>
 
 #include "provider/error.h"
+#include "provider/memory.h"
 #include "provider/operations.h"
 #include "provider/pool.h"
 #include "provider/queue.h"
@@ -117,12 +118,19 @@ static const OSSL_ALGORITHM *query_operation(void *provctx, int operation, int *
     case OSSL_OP_KEM:
         return kem_algorithms;
     case OSSL_OP_ENCODER:
-        return encoder_algorithms;
+        return provider->key_files ? encoder_algorithms : NULL;
     case OSSL_OP_DECODER:
-        return decoder_algorithms;
+        return provider->key_files ? decoder_algorithms : NULL;
     default:
         return NULL;
     }
+}
+
+/* OPENSSL_init_crypto fails for good once OPENSSL_cleanup has begun. */
+void provider_stay_if_late(const struct provider *provider)
+{
+    if (!OPENSSL_init_crypto(0, NULL))
+        (void)provider->core.up_ref(provider->core.handle, 0);
 }
 
 static void teardown(void *provctx)
@@ -165,12 +173,15 @@ static bool core_init(struct core *core, const OSSL_CORE_HANDLE *handle, const O
         case OSSL_FUNC_CORE_VSET_ERROR:
             core->vset_error = OSSL_FUNC_core_vset_error(in);
             break;
+        case OSSL_FUNC_PROVIDER_UP_REF:
+            core->up_ref = OSSL_FUNC_provider_up_ref(in);
+            break;
         default:
             break;
         }
     }
     return core->get_params != NULL && core->new_error != NULL && core->set_error_debug != NULL &&
-           core->vset_error != NULL;
+           core->vset_error != NULL && core->up_ref != NULL;
 }
 
 /* What `openssl list -providers -verbose` shows, so that the settings in force are seen. */
@@ -197,8 +208,9 @@ static void describe(struct provider *provider, const struct settings *settings)
     if (settings->bignum)
         (void)snprintf(bignum, sizeof bignum, ", bignum %s",
                        bignum_path_name(provider->classic.bignum.path));
-    (void)snprintf(provider->build_info, sizeof provider->build_info, "%s%s%s%s%s, back end %s",
-                   TRELLIS_VERSION, pool, batch, gpu, bignum, backend_name(settings->backend));
+    (void)snprintf(provider->build_info, sizeof provider->build_info, "%s%s%s%s%s%s, back end %s",
+                   TRELLIS_VERSION, settings->key_files ? "" : ", no key files", pool, batch, gpu,
+                   bignum, backend_name(settings->backend));
 }
 
 /*
@@ -211,6 +223,7 @@ static bool set_up(struct provider *provider, const OSSL_DISPATCH *in)
     if (!settings_read(&settings, provider))
         return false;
     provider->backend = settings.backend;
+    provider->key_files = settings.key_files;
     provider->pool = pool_new(settings.key_pool);
     if (settings.batching.batch) {
         provider->queue = queue_new(provider, &settings.batching);
@@ -251,10 +264,14 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
     if (!OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL))
         return 0;
 
-    struct provider *provider = OPENSSL_zalloc(sizeof *provider);
+    struct provider early = {0}; /* enough of an instance to raise an error */
+    if (!core_init(&early.core, handle, in))
+        return 0;
+    struct provider *provider = memory_new(&early, sizeof *provider);
     if (provider == NULL)
         return 0;
-    if (!core_init(&provider->core, handle, in) || !set_up(provider, in)) {
+    provider->core = early.core;
+    if (!set_up(provider, in)) {
         teardown(provider);
         return 0;
     }

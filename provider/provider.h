@@ -24,6 +24,7 @@ struct core {
     OSSL_FUNC_core_new_error_fn *new_error;
     OSSL_FUNC_core_set_error_debug_fn *set_error_debug;
     OSSL_FUNC_core_vset_error_fn *vset_error;
+    OSSL_FUNC_provider_up_ref_fn *up_ref;
 };
 
 struct provider {
@@ -33,10 +34,18 @@ struct provider {
     struct pool *pool;   /* NULL if keys are not pooled */
     struct queue *queue; /* NULL if encapsulations are not batched */
     enum backend backend;
+    bool key_files;
     struct classic classic;
     char build_info[512];
     struct curve curves[CURVE_COUNT];
     struct algorithm algorithms[ALGORITHM_COUNT];
 };
+
+/*
+ * To be called before a key is freed. After OPENSSL_cleanup, when a C++ program's static objects
+ * go, a key may hold the last reference to the instance, and OpenSSL would crash in unloading it.
+ * This then keeps the instance for the rest of the process.
+ */
+void provider_stay_if_late(const struct provider *provider);
 
 #endif

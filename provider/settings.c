@@ -265,8 +265,10 @@ static bool check_distinct(const struct provider *provider, const uint16_t code_
 bool settings_read(struct settings *settings, const struct provider *provider)
 {
     settings->bignum = false;
+    settings->key_files = true;
     if (!read_backend(provider, &settings->backend) ||
         !read_switch(provider, "bignum", &settings->bignum) ||
+        !read_switch(provider, "key_files", &settings->key_files) ||
         !read_key_pool(provider, &settings->key_pool) ||
         !read_batching(provider, &settings->batching))
         return false;

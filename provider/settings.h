@@ -24,6 +24,7 @@ struct settings {
     uint16_t code_points[ALGORITHM_COUNT]; /* distinct, or CODE_POINT_OFF */
     uint32_t key_pool;                     /* 0 for none */
     bool bignum;
+    bool key_files;
     struct batch_settings batching;
 };
 

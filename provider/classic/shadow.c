@@ -237,6 +237,7 @@ void shadow_free(struct shadow *key)
 {
     if (key == NULL || atomic_fetch_sub_explicit(&key->references, 1, memory_order_acq_rel) > 1)
         return;
+    provider_stay_if_late(key->provider);
     drop_numbers(key);
     key->twin.keymgmt_free(key->twin_key);
     twin_close(&key->twin);

@@ -119,6 +119,37 @@ static void the_key_pool_is_off_unless_it_has_a_size(void **state)
     }
 }
 
+static void expect_key_files(const char *lines, bool on)
+{
+    const OSSL_PROVIDER *provider = load_with(lines);
+    char *build_info = NULL;
+    int no_cache;
+
+    assert_non_null(provider);
+    assert_int_equal(OSSL_PROVIDER_query_operation(provider, OSSL_OP_DECODER, &no_cache) != NULL,
+                     on);
+    assert_int_equal(OSSL_PROVIDER_query_operation(provider, OSSL_OP_ENCODER, &no_cache) != NULL,
+                     on);
+    assert_true(OSSL_PROVIDER_get_params(provider,
+                                         PARAMS(OSSL_PARAM_utf8_ptr("buildinfo", &build_info, 0))));
+    assert_int_equal(strstr(build_info, ", no key files") == NULL, on);
+
+    assert_non_null(library_load(&library, "default"));
+    EVP_PKEY *key = generate(library.ctx, "lightsaber", NULL);
+    assert_true(key != NULL && round_trip(library.ctx, key, key));
+    EVP_PKEY_free(key);
+    library_close(&library);
+}
+
+static void key_files_can_be_turned_off(void **state)
+{
+    (void)state;
+    expect_key_files("", true);
+    expect_key_files("key_files = on", true);
+    expect_key_files("key_files = off", false);
+    expect_refusal("key_files = no", "key_files = \"no\": expected on or off");
+}
+
 struct groups {
     size_t count;
     char names[128][48];
@@ -289,6 +320,7 @@ int main(void)
         cmocka_unit_test(the_key_pool_is_off_unless_it_has_a_size),
         cmocka_unit_test_teardown(the_environment_overrides_the_section, clear_environment),
         cmocka_unit_test_teardown(messages_tame_what_they_quote, clear_environment),
+        cmocka_unit_test(key_files_can_be_turned_off),
         cmocka_unit_test(every_group_can_stay_move_or_go),
         cmocka_unit_test(numbers_are_hex_or_decimal),
         cmocka_unit_test(anything_else_is_refused),
