@@ -189,10 +189,10 @@ static void the_export_of_a_key(void **state)
 
 struct file {
     const struct fixture *f;
-    int selection;
     const char *form;
     const char *passphrase; /* may be NULL */
-    bool with_set_up;       /* whether failures reach the making of the context */
+    int selection;
+    bool with_set_up; /* whether failures reach the making of the context */
     struct bytes bytes;
 };
 
