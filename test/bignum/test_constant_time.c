@@ -55,14 +55,15 @@ static void word_kernels(void **state)
     assert_no_leak();
 }
 
+/* Every width of window, but the wide ones on short moduli, since Valgrind is slow. */
 static void powers(void **state)
 {
     static const struct {
         size_t modulus, base, exponent;
     } sizes[] = {
-        {2, 64, 3},         {64, 64, 64},      {130, 700, 1100}, {512, 512, 512},
-        {1024, 2048, 1024}, {1025, 1000, 17},  {1536, 1536, 90}, {2048, 2048, 330},
-        {3072, 3072, 30},   {4096, 4096, 100}, {8192, 8192, 9},  {16384, 64, 2},
+        {2, 64, 3},       {64, 64, 64},     {130, 700, 1100}, {512, 512, 330},
+        {1024, 2048, 90}, {1025, 1000, 17}, {1536, 1536, 30}, {2048, 2048, 17},
+        {3072, 3072, 9},  {4096, 4096, 4},  {8192, 64, 2},
     };
 
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -87,32 +88,36 @@ static void classify_number(struct number x)
     classify_limbs(x.limbs, LIMBS_FOR_BITS(x.bits));
 }
 
-static void rsa_with(const struct bignum_context *context, const size_t *prime_bits)
-{
-    uint8_t in[RSA_MAX_BITS / 8] = {0, 1, 2, 3}, out[sizeof in], coins[sizeof in];
-    struct rsa_private *ours;
-    struct test_key key;
-
-    test_key_make(&key, prime_bits, "10001");
-    for (size_t i = 0; i < key.count; i++) {
-        classify_number(key.numbers.primes[i]);
-        classify_number(key.numbers.exponents[i]);
-        if (i > 0)
-            classify_number(key.numbers.coefficients[i - 1]);
-    }
-    random_fill(coins, sizeof coins);
-    classify(coins, sizeof coins);
-    assert_int_equal(rsa_private_new(&ours, context, &key.numbers), RSA_DONE);
-    assert_int_equal(rsa_private_apply(ours, out, in, coins), RSA_DONE);
-    rsa_private_free(ours);
-    test_key_free(&key);
-}
+/* The keys serve every path, since finding primes under Valgrind takes longer than the test. */
+static const size_t prime_bits[][4] = {
+    {512, 512}, /* equal primes may share vectors */
+    {640, 512},
+    {130, 200, 256},
+};
+static struct test_key keys[COUNT_OF(prime_bits)];
 
 static void rsa(void **state)
 {
-    rsa_with(*state, (const size_t[]){1024, 1024, 0}); /* equal primes may share vectors */
-    rsa_with(*state, (const size_t[]){1024, 512, 0});
-    rsa_with(*state, (const size_t[]){130, 400, 256, 0});
+    uint8_t in[RSA_MAX_BITS / 8] = {0, 1, 2, 3}, out[sizeof in], coins[sizeof in];
+
+    for (size_t k = 0; k < COUNT_OF(keys); k++) {
+        struct test_key *key = &keys[k];
+        struct rsa_private *ours;
+
+        if (key->count == 0)
+            test_key_make(key, prime_bits[k], "10001");
+        for (size_t i = 0; i < key->count; i++) {
+            classify_number(key->numbers.primes[i]);
+            classify_number(key->numbers.exponents[i]);
+            if (i > 0)
+                classify_number(key->numbers.coefficients[i - 1]);
+        }
+        random_fill(coins, sizeof coins);
+        classify(coins, sizeof coins);
+        assert_int_equal(rsa_private_new(&ours, *state, &key->numbers), RSA_DONE);
+        assert_int_equal(rsa_private_apply(ours, out, in, coins), RSA_DONE);
+        rsa_private_free(ours);
+    }
     assert_no_leak();
 }
 
