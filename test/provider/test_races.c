@@ -1,7 +1,11 @@
 /*
  * Threads that share keys, a pool or the module. .ci/threads runs this under ThreadSanitizer. That
  * cannot see libcrypto's reference counts, so the main thread holds whatever the others share.
+ * It does see libcrypto's locks, which can hide a race by ordering two threads, so the loops that
+ * matter most make one call on a prepared context and then yield.
  */
+#include <sched.h>
+
 #include "test/provider/crowd.h"
 #include "test/provider/guarded.h"
 #include "test/provider/routed.h"
@@ -43,8 +47,27 @@ static bool use_kem_keys(size_t number, void *fixture)
     return ok;
 }
 
+static bool decapsulate_often(size_t number, void *fixture)
+{
+    const struct fixture *f = fixture;
+    EVP_PKEY_CTX *ctx = start_decapsulation(f->libctx, f->pair);
+    struct bytes secret = f->secret;
+    bool ok = ctx != NULL;
+    (void)number;
+
+    for (int round = 0; ok && round < 4 * ROUNDS; round++) {
+        ok = EVP_PKEY_decapsulate(ctx, secret.data, &secret.len, f->ciphertext.data,
+                                  f->ciphertext.len) > 0 &&
+             bytes_equal(&secret, &f->secret);
+        sched_yield();
+    }
+    EVP_PKEY_CTX_free(ctx);
+    return ok;
+}
+
 static void threads_share_kem_keys(void **state)
 {
+    run_crowd(decapsulate_often, *state);
     run_crowd(use_kem_keys, *state);
 }
 
@@ -119,26 +142,34 @@ static void threads_share_dh_keys(void **state)
     EVP_PKEY_CTX_free(ctx);
 }
 
-static bool use_fresh_keys(size_t number, void *libctx)
+static bool take_keys(size_t number, void *libctx)
 {
-    bool ok = true;
+    EVP_PKEY_CTX *ctx = EVP_PKEY_CTX_new_from_name(libctx, "lightsaber", NULL);
+    EVP_PKEY *keys[4 * ROUNDS] = {NULL};
+    bool ok = ctx != NULL && EVP_PKEY_keygen_init(ctx) > 0;
+    (void)number;
 
-    for (size_t i = 0; ok && i < ROUNDS * COUNT(sample); i++) {
-        EVP_PKEY *key = generate(libctx, sample[(number + i) % COUNT(sample)], NULL);
-        ok = key != NULL && round_trip(libctx, key, key);
-        EVP_PKEY_free(key);
+    for (size_t i = 0; ok && i < COUNT(keys); i++) {
+        ok = EVP_PKEY_generate(ctx, &keys[i]) > 0;
+        sched_yield();
     }
+    for (size_t i = 0; i < COUNT(keys); i++) {
+        ok = ok && round_trip(libctx, keys[i], keys[i]);
+        EVP_PKEY_free(keys[i]);
+    }
+    EVP_PKEY_CTX_free(ctx);
     return ok;
 }
 
-/* Each thread takes keys that another made, and leaves some for the unload to wipe. */
+/* On one CPU, and so from one shard, each thread takes keys that another made. */
 static void threads_share_a_pool(void **state)
 {
     struct library library;
     (void)state;
 
-    library_open_pooled(&library, 3);
-    run_crowd(use_fresh_keys, library.ctx);
+    stay_on_this_cpu();
+    library_open_pooled(&library, 7);
+    run_crowd(take_keys, library.ctx);
     library_close(&library);
 }
 
@@ -176,8 +207,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(threads_share_an_rsa_key, routed_open, routed_close),
         cmocka_unit_test_setup_teardown(threads_share_dh_keys, routed_open, routed_close),
-        cmocka_unit_test(threads_share_a_pool),
         cmocka_unit_test(each_thread_loads_and_unloads_its_own),
+        cmocka_unit_test(threads_share_a_pool), /* last, since it gives up the other CPUs */
     };
     return RUN_ON_ROWS(on_rows, is_in_sample) | (cmocka_run_group_tests(tests, NULL, NULL) != 0);
 }
