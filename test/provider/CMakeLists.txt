@@ -35,7 +35,7 @@ endif()
 # The provider's objects once more, as a module whose calls for resources go to fallible.c.
 add_library(provider_fallible SHARED fallible.c)
 set_target_properties(provider_fallible PROPERTIES C_VISIBILITY_PRESET default)
-target_compile_definitions(provider_fallible PRIVATE _GNU_SOURCE SOURCE_DIR="${PROJECT_SOURCE_DIR}/")
+target_compile_definitions(provider_fallible PRIVATE _GNU_SOURCE)
 target_link_libraries(provider_fallible PRIVATE OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS})
 
 set(fallible_calls calloc free mmap munmap pthread_create eventfd OSSL_LIB_CTX_new_child

@@ -25,9 +25,10 @@ static _Thread_local struct plan {
 
 static atomic_long live;
 
+/* libcrypto's folder is providers/. What comes before ours depends on the build. */
 bool is_our_source(const char *file)
 {
-    return file != NULL && strncmp(file, SOURCE_DIR, strlen(SOURCE_DIR)) == 0;
+    return file != NULL && strstr(file, "provider/") != NULL;
 }
 
 static bool module_is_on_the_stack(void)
