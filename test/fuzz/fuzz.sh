@@ -4,11 +4,11 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/packages.sh"
 source "$root/scripts/build.sh"
 
-# build_fuzzers FOLDER COMPILER_FLAGS
+# build_fuzzers FOLDER [CMAKE_OPTION...]
 build_fuzzers() {
   need_packages "${build_packages[@]}" clang libclang-rt-dev llvm libcmocka-dev libgmp-dev
   configure "$1" -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DTRELLIS_FUZZ=ON \
-    -DTRELLIS_CUDA=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="$2"
+    -DTRELLIS_CUDA=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O1 "${@:2}"
   compile "$1" fuzzers
 }
 
@@ -20,7 +20,8 @@ fuzz() {
   [[ $2 != settings ]] || longest=1024
   mkdir -p "$work/seeds" "$work/corpus"
   quietly "$program" --seeds="$work/seeds"
-  { time UBSAN_OPTIONS=print_stacktrace=1 "$program" -max_len=$longest -timeout=60 \
+  # Leaks are still sought at exit. A search after each input would take most of a short run.
+  { time UBSAN_OPTIONS=print_stacktrace=1 "$program" -max_len=$longest -timeout=60 -detect_leaks=0 \
     -artifact_prefix="$work/" "${@:3}" "$work/corpus" "$work/seeds"; } >"$work/log" 2>&1 ||
     die "fuzz_$2 failed: see $work/log" "$work/log"
   awk -v target="$2" '$2 == "DONE" { runs = substr($1, 2); edges = $4 }
