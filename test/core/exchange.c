@@ -136,10 +136,16 @@ int run_for_kem(const struct kem *kem, const struct CMUnitTest *tests, size_t co
 
 int run_for_each_kem(const char *family, const struct CMUnitTest *tests, size_t count)
 {
+    const char *name = getenv("TRELLIS_TEST_BACKEND");
+    enum backend only = BACKEND_PORTABLE;
     int failures = 0;
 
+    if (name != NULL && !(backend_from_name(name, &only) && backend_available(only))) {
+        fprintf(stderr, "TRELLIS_TEST_BACKEND names no back end of this machine\n");
+        return 1;
+    }
     for (enum backend backend = 0; backend < BACKEND_COUNT; backend++) {
-        if (!backend_available(backend))
+        if (!backend_available(backend) || (name != NULL && backend != only))
             continue;
         for (size_t set = 0; kem_name(set) != NULL; set++) {
             const struct kem *kem = kem_find(kem_name(set), backend);

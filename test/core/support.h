@@ -56,7 +56,10 @@ bool in_family(const struct kem *kem, const char *family);
 /* Runs tests that find their `const struct kem *` in *state. Returns the number of failures. */
 int run_for_kem(const struct kem *kem, const struct CMUnitTest *tests, size_t count);
 
-/* The same for each back end and each set with `family` in its name. Returns the exit status. */
+/*
+ * The same for each set with `family` in its name, on each back end or on the one that
+ * TRELLIS_TEST_BACKEND names. Returns the exit status.
+ */
 int run_for_each_kem(const char *family, const struct CMUnitTest *tests, size_t count);
 
 /* kernel_main.c runs this, from a kernels_*.c file, if the machine has that back end. */
