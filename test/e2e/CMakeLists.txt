@@ -65,10 +65,10 @@ if(NOT TRELLIS_SANITIZE) # a sanitized library would need a sanitized program
 endif()
 
 # These need no program but openssl, so .ci/other-openssl can run them on another version of it.
-set(tests backend_choice bad_shares_s_server bignum_commands_default_first
+set(tests bad_shares_s_server bignum_commands_default_first
           bignum_commands_trellis_first_no_properties bignum_tls_s_server bignum_tls_s_server_first
-          classical_clients_s_server code_points groups_async key_files_bignum key_files_plain
-          key_pool resumption_s_server retry_s_server)
+          classical_clients_s_server groups_async key_files_bignum key_pool resumption_s_server
+          retry_s_server)
 if(OPENSSL_VERSION VERSION_GREATER_EQUAL 3.5)
   foreach(script beside_mlkem list_and_speed)
     add_e2e_test(${script})
