@@ -58,9 +58,14 @@ NEVER_INLINE void wipe_shallow_stack(void)
     ct_wipe(below, ct_barrier(sizeof below));
 }
 
+/*
+ * A wipe misses the padding at the top of its own frame. So the next two are not inlined: their
+ * saved registers take that place, and the frames that hold secrets lie below it.
+ */
+
 /* From the limbs of a straight to those of r, which is another number. Wipes the scratch space. */
-static bool square_directly(const struct routines *how, BIGNUM *r, const BIGNUM *a, size_t n,
-                            limb *scratch)
+NEVER_INLINE bool square_directly(const struct routines *how, BIGNUM *r, const BIGNUM *a, size_t n,
+                                  limb *scratch)
 {
     limb *square = access_open(r, 2 * n);
 
@@ -77,8 +82,8 @@ static bool square_directly(const struct routines *how, BIGNUM *r, const BIGNUM 
 }
 
 /* Wipes the SQUARE_ROOM(n) limbs of `room`. */
-static bool square_a_copy(const struct routines *how, BIGNUM *r, const BIGNUM *a, size_t n,
-                          limb *room)
+NEVER_INLINE bool square_a_copy(const struct routines *how, BIGNUM *r, const BIGNUM *a, size_t n,
+                                limb *room)
 {
     limb *copy = room, *square = copy + n, *scratch = square + 2 * n;
 
