@@ -21,6 +21,7 @@ enum name {
     ENVIRONMENT,
     BACKEND,
     BIGNUM_SWITCH,
+    KEY_FILES,
     KEY_POOL,
     GPU,
     BATCH,
@@ -34,9 +35,9 @@ enum name {
 };
 
 static const char *const names[NAMES] = {
-    "TRELLIS_BACKEND", "backend",        "bignum",        "key_pool",  "gpu",
-    "batch",           "batch_max_size", "batch_wait_us", "batch_log", "gpu_min_size",
-    "gpu_timeout_ms",
+    "TRELLIS_BACKEND", "backend",   "bignum",       "key_files",
+    "key_pool",        "gpu",       "batch",        "batch_max_size",
+    "batch_wait_us",   "batch_log", "gpu_min_size", "gpu_timeout_ms",
 #define PURE(name, ...) "code_point." #name,
 #define HYBRID PURE
 #include "provider/kem/algorithms.def"
@@ -87,8 +88,11 @@ void target_set_up(void)
 
 void target_write_seeds(void)
 {
-    static const char *const samples[] = {"on",   "off", "auto",   "portable", "avx2",
-                                          "neon", "64",  "0xfe42", "0x1a1a",   "/log"};
+    static const char *const samples[] = {
+        "",       "on",       "off",        "auto", "portable", "avx2",   "neon",   "/log",
+        "0",      "1",        "64",         "064",  "1024",     "1025",   "4096",   "4097",
+        "600001", "60000001", "4294967360", "0x29", "0x218",    "0xfe42", "0X1A1A", "0x10000",
+    };
 
     for (size_t name = 0; name <= CODE_POINTS + 1; name++) {
         for (size_t i = 0; i < COUNT_OF(samples); i++) {
@@ -189,6 +193,7 @@ static bool model(struct settings *settings)
     if (values[ENVIRONMENT] != NULL && !is(ENVIRONMENT, ""))
         settings->backend = model_backend(ENVIRONMENT);
     settings->bignum = model_switch(BIGNUM_SWITCH, false);
+    settings->key_files = model_switch(KEY_FILES, true);
     if (!is(KEY_POOL, "off") && !is(KEY_POOL, "0"))
         settings->key_pool = model_number(KEY_POOL, 1, 1024, 0);
     model_batching(&settings->batching);
@@ -201,6 +206,7 @@ static void check_equal(const struct settings *a, const struct settings *b)
     assert_int_equal(a->backend, b->backend);
     assert_memory_equal(a->code_points, b->code_points, sizeof a->code_points);
     assert_int_equal(a->key_pool, b->key_pool);
+    assert_int_equal(a->key_files, b->key_files);
     assert_int_equal(a->bignum, b->bignum);
     assert_int_equal(a->batching.batch, b->batching.batch);
     assert_int_equal(a->batching.batch_max_size, b->batching.batch_max_size);
