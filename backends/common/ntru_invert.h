@@ -83,7 +83,8 @@ ALWAYS_INLINE void slice_plane(uint64_t *restrict words, const uint16_t *restric
 ALWAYS_INLINE void *plane_word(struct trits *rows, size_t k, int plane)
 {
     struct trits *row = &rows[REMAINDER(k, INVERT_ROWS)];
-    return (uint8_t *)(plane == 0 ? &row->nonzero : &row->negative) + (size_t)8 * QUOTIENT(k, INVERT_ROWS);
+    return (uint8_t *)(plane == 0 ? &row->nonzero : &row->negative) +
+           (size_t)8 * QUOTIENT(k, INVERT_ROWS);
 }
 
 /* Bit 0 of a ternary coefficient says that it is not zero, and bit 1 that it is negative. */
