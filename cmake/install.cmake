@@ -1,7 +1,7 @@
 # What is installed beside the targets: documents, the files for find_package(Trellis), and what
 # lets OpenSSL find the provider. docs/install.md has the layout.
 
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md SECURITY.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 include(CMakePackageConfigHelpers)
