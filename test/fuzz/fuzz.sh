@@ -14,7 +14,8 @@ build_fuzzers() {
 
 # fuzz PATH TARGET [LIBFUZZER_OPTION...]: runs PATH/fuzz_TARGET on its seeds and on the corpus of
 # earlier runs, and prints a line of figures. The corpus, the log and any finding stay in PATH.
-fuzz() {
+# It is a subshell so that the CPU time is its own.
+fuzz() (
   local program=$1/fuzz_$2 work=$1/fuzz/$2 TIMEFORMAT='%0R s, %0U s user, %0S s system'
   local longest=16384
   [[ $2 != settings ]] || longest=1024
@@ -26,4 +27,4 @@ fuzz() {
     die "fuzz_$2 failed: see $work/log" "$work/log"
   awk -v target="$2" '$2 == "DONE" { runs = substr($1, 2); edges = $4 }
     END { printf "%-12s %s runs, %s edges, %s\n", target, runs, edges, $0 }' "$work/log"
-}
+)
