@@ -36,7 +36,7 @@ static void absorb_block(struct sponge *sponge, size_t index)
     uint64_t(*word)[KECCAK_MAX_LANES] = sponge->states.word;
     const size_t rate = functions[lane->job->hash].rate;
     const size_t left = lane->job->in_len - lane->position;
-    const size_t len = left < rate ? left : rate;
+    const size_t len = min_size(left, rate);
     const uint8_t *in = lane->job->in + lane->position;
 
     for (size_t i = 0; i < len / 8; i++)
@@ -61,7 +61,7 @@ static bool squeeze_block(struct sponge *sponge, size_t index)
     uint64_t(*word)[KECCAK_MAX_LANES] = sponge->states.word;
     const size_t rate = functions[lane->job->hash].rate;
     const size_t left = lane->job->out_len - lane->position;
-    const size_t len = left < rate ? left : rate;
+    const size_t len = min_size(left, rate);
     uint8_t *out = lane->job->out + lane->position;
 
     for (size_t i = 0; i < len / 8; i++)

@@ -94,7 +94,7 @@ size_t pool_size(const struct pool *pool)
 
 static size_t step_size(size_t keys)
 {
-    return keys < STEP ? keys : STEP;
+    return min_size(keys, STEP);
 }
 
 static size_t slot_bytes(const struct kem *kem)

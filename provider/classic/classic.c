@@ -10,6 +10,7 @@
 #include <openssl/provider.h>
 
 #include "provider/classic/twin.h"
+#include "provider/memory.h"
 
 /* A full secure heap must not stop a server that could sign before the setting was on. */
 static void *allocate(size_t bytes)
@@ -21,7 +22,7 @@ static void *allocate(size_t bytes)
         memory = OPENSSL_secure_malloc(bytes);
         ERR_pop_to_mark();
     }
-    return memory != NULL ? memory : OPENSSL_malloc(bytes);
+    return memory != NULL ? memory : MEMORY_IF_ANY(bytes);
 }
 
 static void release(void *memory)

@@ -5,6 +5,7 @@
 #include <openssl/core_names.h>
 #include <openssl/crypto.h>
 #include <openssl/dh.h>
+#include <openssl/err.h>
 #include <openssl/params.h>
 
 #include "backends/ct.h"
@@ -187,10 +188,12 @@ void shadow_refresh(struct shadow *key)
     const struct twin *twin = &key->twin;
 
     drop_numbers(key);
+    ERR_set_mark(); /* without the numbers the twin does the work, and that is no error */
     if (twin->keymgmt_has(key->twin_key, OSSL_KEYMGMT_SELECT_PRIVATE_KEY) ||
         (!key_type_is_rsa(key->type) &&
          twin->keymgmt_has(key->twin_key, OSSL_KEYMGMT_SELECT_PUBLIC_KEY)))
         (void)twin->keymgmt_export(key->twin_key, OSSL_KEYMGMT_SELECT_ALL, take_numbers, key);
+    ERR_pop_to_mark();
 }
 
 bool shadow_import(struct shadow *key, int selection, const OSSL_PARAM params[])

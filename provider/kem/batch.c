@@ -1,5 +1,4 @@
 /* Checks a batch, and deals its items out to threads in chunks. */
-#include "backends/bytes.h"
 #include "provider/kem/batch.h"
 
 #include <pthread.h>
@@ -7,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "backends/bytes.h"
 #include "backends/ct.h"
 
 #define MAX_THREADS 256

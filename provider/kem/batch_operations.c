@@ -165,7 +165,7 @@ static size_t decaps_step(const struct kem *kem, size_t count)
 {
     const size_t group = kem->operations[KEM_DECAPS].group;
 
-    return count < group ? count : group;
+    return min_size(count, group);
 }
 
 static size_t decaps_scratch(const struct kem *kem, size_t step)

@@ -48,6 +48,8 @@ bool failing_end(bool ok)
         our_error |= is_our_source(file);
     }
     require(ok || plan.victim.place != NULL, "the operation failed by itself");
+    /* OpenSSL may pass over a failure that we report, as of an encoder that it does not need. */
+    require(!ok || !plan.victim.is_ours || !any_error || our_error, "a fallback left an error");
     require(ok || !plan.victim.is_ours || our_error, "there is no error from the provider");
     require(ok || !plan.victim.served_us || any_error, "there is no error");
     return ok;

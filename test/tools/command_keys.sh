@@ -63,6 +63,8 @@ trellis=setsid refuses 2 'no terminal' "${detached[@]}"
 PHRASE=wrong bad_key 'passphrase is wrong' PEM.p8 --passphrase-env PHRASE
 bad_key 'is not set' PEM.p8 --passphrase-env TRELLIS_UNSET
 bad_key 'not both' PEM.p8 --passphrase-env PHRASE --passphrase-file unix.txt
+echo 'key_files = off' | cat "$build_dir/openssl.cnf" - >off.cnf
+OPENSSL_CONF=off.cnf bad_key 'key_files = off' saber.pem
 bad_key 'only a public key' public.pem
 bad_key 'but id-ecPublicKey' key.pem
 bad_key 'several keys' <(cat saber.pem firesaber.pem)

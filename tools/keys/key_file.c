@@ -232,6 +232,14 @@ static bool take_encrypted(struct search *search, const struct passphrase_source
     return ok;
 }
 
+static bool have_decoders(void)
+{
+    OSSL_DECODER *decoder = OSSL_DECODER_fetch(NULL, groups[0].name, NULL);
+
+    OSSL_DECODER_free(decoder);
+    return decoder != NULL || failure("the configuration in force has `key_files = off`");
+}
+
 EVP_PKEY *key_file_read(const char *path, enum key_need need,
                         const struct passphrase_source *passphrase, const char **set)
 {
@@ -239,7 +247,7 @@ EVP_PKEY *key_file_read(const char *path, enum key_need need,
     bool ok = input_read(&file, path);
     struct search search = {.name = file.name, .need = need};
 
-    ok = ok && take_file(&search, &file);
+    ok = ok && have_decoders() && take_file(&search, &file);
     input_free(&file);
     if (ok && search.key == NULL && search.encrypted != NULL)
         ok = take_encrypted(&search, passphrase);
