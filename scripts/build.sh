@@ -8,10 +8,11 @@ configure() {
   quietly cmake -S "$root" -B "$root/$1" "${@:2}"
 }
 
-# compile FOLDER [TARGET]
+# compile FOLDER [TARGET...]
 compile() {
+  local targets=("${@:2}")
   heading "Building in $1/"
-  quietly cmake --build "$root/$1" --parallel "$(nproc)" --target "${2-all}"
+  quietly cmake --build "$root/$1" --parallel "$(nproc)" --target "${targets[@]:-all}"
 }
 
 # run_tests FOLDER [CTEST_OPTION...]: with CI=true, a skipped test or CMocka case is a failure.
@@ -19,7 +20,8 @@ run_tests() {
   local folder=$root/$1
   local log=$folder/ctest.log
   heading "Testing in $1/"
-  (cd "$folder" && ctest --parallel "$(nproc)" --output-on-failure --no-tests=error \
+  # One more than the cores, since some tests mostly wait.
+  (cd "$folder" && ctest --parallel "$(($(nproc) + 1))" --output-on-failure --no-tests=error \
     --output-log "$log" "${@:2}") || die "tests failed in $1/"
 
   if [[ ${CI-} == true ]] && grep -hF -e '***Skipped' -e '(Disabled)' -e '[  SKIPPED ]' \
