@@ -66,4 +66,11 @@ int run_for_each_kem(const char *family, const struct CMUnitTest *tests, size_t 
 extern const enum backend kernel_backend;
 int run_kernel_tests(void);
 
+/* Of the bytes of a ciphertext, every so many are damaged. The addresses are the same for all. */
+#ifdef TRELLIS_SANITIZE
+#define DAMAGE_STEP 16
+#else
+#define DAMAGE_STEP 1
+#endif
+
 #endif

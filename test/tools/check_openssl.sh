@@ -39,7 +39,8 @@ mkfifo pipe
 truncate -s 1G huge
 finds error:file-unreadable 'not a regular file' --config pipe
 finds error:file-unreadable 'larger than' --config huge
-finds error:file-unreadable 'not text' --config "$trellis"
+head -c 4096 "$trellis" >binary
+finds error:file-unreadable 'not text' --config binary
 finds error:file-unreadable 'a?[2J"b' --config $'a\033[2J"b'
 OPENSSL_CONF=healthy.cnf finds warning:file-relative 'absolute path'
 finds '' "$work/healthy.cnf" --config healthy.cnf
