@@ -102,7 +102,9 @@ static void damage_anywhere_gives_the_rejection_secret(void **state)
     const size_t last = kem->ciphertext_bytes - 1;
     uint8_t expected[32];
 
-    for (size_t i = 0; i < last + 8; i += i + DAMAGE_STEP < last ? DAMAGE_STEP : 1) {
+    for (size_t i = 0; i < last + 8; i++) {
+        if (i < last && i % DAMAGE_STEP != 0)
+            continue;
         const size_t position = i < last ? 8 * i + random_below(8) : 7 * last + i;
         x.ciphertext[position / 8] ^= (uint8_t)(1U << (position % 8));
         exchange_decaps(&x);
